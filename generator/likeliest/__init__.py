@@ -1,0 +1,1 @@
+"""Learn how language models decode, and what their training objectives teach them."""
