@@ -1,0 +1,1 @@
+"""Times each feature through each interface. Run `python -m benchmarks [NAME...]`."""
