@@ -9,4 +9,5 @@ ROOT = PACKAGE / "_data" if INSTALLED else PACKAGE.parents[1]
 SITE = ROOT / "site"
 REFERENCE = ROOT / "reference_outputs"
 CACHE = ROOT / ".cache"  # a checkout's only: nothing writes into an installed package
-BUNDLES = ROOT / "bundles" if INSTALLED else CACHE / "bundles"
+BUNDLES = ROOT / "bundles.zip"  # a wheel's only
+PUBLIC = Path("likeliest-site") if INSTALLED else SITE / "public"

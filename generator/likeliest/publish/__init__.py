@@ -1,0 +1,1 @@
+"""Turns reference results, lessons and scripts into the static site."""

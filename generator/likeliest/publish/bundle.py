@@ -1,0 +1,120 @@
+"""Everything that needs Node or a registry: scripts, styles and runtimes. A wheel carries the result."""
+
+import hashlib
+import importlib
+import io
+import json
+import pkgutil
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from likeliest.errors import InputError
+from likeliest.files import write_whole
+from likeliest.paths import BUNDLES, CACHE, INSTALLED, ROOT
+from likeliest.publish import vendor
+from likeliest.publish.packing import packed
+
+NODE_MODULES = ROOT / "node_modules"
+OLDEST_NODE = 20
+LICENSES = "licenses/"
+
+
+def bundles() -> dict[str, bytes]:
+    if INSTALLED:
+        return unzipped(BUNDLES)
+    install_node_modules()
+    files = _scripts_and_styles()
+    for module in pkgutil.iter_modules(vendor.__path__):
+        files |= _vendored(module.name)
+    return files
+
+
+def zipped(files: Mapping[str, bytes], compression: int = zipfile.ZIP_STORED) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as out:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)  # undated, so the same files give the same bytes
+            entry.external_attr = 0o100644 << 16
+            out.writestr(entry, content, compression)
+    return archive.getvalue()
+
+
+def unzipped(path: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def install_node_modules() -> None:
+    node, npm = shutil.which("node"), shutil.which("npm")
+    version = subprocess.run([node, "--version"], capture_output=True, text=True).stdout if node else "v0"
+    if not npm or int(version.lstrip("v").split(".")[0]) < OLDEST_NODE:
+        raise InputError(f"building the site needs Node.js {OLDEST_NODE} or newer, with npm: see nodejs.org.")
+    CACHE.mkdir(exist_ok=True)
+    stamp, lock = NODE_MODULES / ".likeliest-lock.json", (ROOT / "package-lock.json").read_bytes()
+    with FileLock(CACHE / "npm.lock"):
+        if stamp.is_file() and stamp.read_bytes() == lock:
+            return
+        print("Installing node_modules ...", file=sys.stderr)
+        if subprocess.run([npm, "ci", "--ignore-scripts", "--include=dev"], cwd=ROOT, stdout=sys.stderr).returncode:
+            raise InputError("npm could not install the pinned packages; its own message is above.")
+        stamp.write_bytes(lock)
+
+
+def _scripts_and_styles() -> dict[str, bytes]:
+    patterns = ("js/pages/*.ts*", "js/**/*.worker.ts", "site/styles/*.css")
+    entries = [path.relative_to(ROOT).as_posix() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+    with tempfile.TemporaryDirectory() as scratch:
+        out, meta = Path(scratch, "out"), Path(scratch, "meta.json")
+        esbuild = subprocess.run(
+            [
+                *("node", str(NODE_MODULES / "esbuild" / "bin" / "esbuild"), *entries),
+                *("--bundle", "--minify", "--format=iife", "--charset=utf8", "--log-level=warning"),
+                "--target=es2022,chrome100,firefox113,safari16.4",
+                "--external:node:*",
+                # Runtimes ask where they were loaded from, and a file: address makes them throw.
+                '--define:import.meta.url="https://likeliest.invalid/"',
+                *("--entry-names=[name]", f"--outdir={out}", f"--metafile={meta}"),
+            ],
+            cwd=ROOT,
+        )
+        if esbuild.returncode:
+            raise InputError("esbuild could not bundle the scripts; its own message is above.")
+        files = _licenses(list(json.loads(meta.read_bytes())["inputs"]))
+        for path in sorted(out.iterdir()):
+            content = path.read_bytes()
+            files |= packed(path.stem, content) if path.stem.endswith(".worker") else {path.name: content}
+    return files
+
+
+def _licenses(bundled_sources: list[str]) -> dict[str, bytes]:
+    found = (re.match(r".*node_modules/((?:@[^/]+/)?[^/]+)", source) for source in bundled_sources)
+    notices = {}
+    for package in sorted({match[1] for match in found if match}):
+        folder = NODE_MODULES / package
+        about = json.loads((folder / "package.json").read_bytes())
+        heading = f"{package} {about['version']} ({about['license']})\n\n".encode()
+        texts = [path.read_bytes() for path in sorted(folder.glob("[Ll][Ii][Cc][Ee][Nn]*"))]
+        notices[f"{LICENSES}{package}"] = heading + b"\n".join(texts)
+    return notices
+
+
+def _vendored(name: str) -> dict[str, bytes]:
+    """A runtime's files, kept as a zip so that its checksums expose a damaged cache."""
+    module = importlib.import_module(f"{vendor.__name__}.{name}")
+    recipe = Path(str(module.__file__)).read_bytes() + (ROOT / "package-lock.json").read_bytes()
+    cached = CACHE / f"{name}-{hashlib.sha256(recipe).hexdigest()[:16]}.zip"
+    with suppress(OSError, EOFError, RuntimeError, zipfile.BadZipFile):
+        if files := unzipped(cached):
+            return files
+    files = module.files()
+    write_whole(cached, zipped(files))
+    return files

@@ -1,0 +1,3 @@
+from likeliest.publish.page import Page
+
+PAGE = Page("index", order=0)

@@ -1,0 +1,93 @@
+"""Renders every page in every language."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from likeliest.errors import InputError
+from likeliest.paths import ROOT
+from likeliest.publish import labels, lessons, links
+from likeliest.publish.bundle import LICENSES, bundles
+from likeliest.publish.page import Edition, Page, all_pages
+
+FRONT_PAGE = "index"
+
+
+@dataclass(frozen=True)
+class _Site:
+    pages: list[Page]
+    editions: list[Edition]
+    assets: Mapping[str, bytes]
+    assets_folder: str
+
+
+def site_files(base_url: str | None = None, tables: Path | None = None) -> dict[str, bytes]:
+    """The whole site by path, assets first.
+
+    The assets' folder is named by their hash, so a page works at every moment of a rebuild,
+    and a browser never pairs a new page with a script from its cache.
+    """
+    address = links.site_address(base_url) if base_url is not None else None
+    pages = all_pages()
+    editions = [Edition(language, labels.load(language), address, tables) for language in labels.languages()]
+    assets = bundles()
+    for page in pages:
+        assets |= page.assets()
+    notices = [assets.pop(name) for name in sorted(assets) if name.startswith(LICENSES)]
+    site = _Site(pages, editions, assets, f"assets/{_fingerprint(assets)}")
+
+    files = {f"{site.assets_folder}/{name}": content for name, content in assets.items()}
+    files["licenses.txt"] = f"\n\n{'=' * 78}\n\n".encode().join([(ROOT / "LICENSE").read_bytes(), *notices])
+    for page in pages:
+        outlines = []
+        for edition in editions:
+            files |= {f"{edition.language}/{name}": file for name, file in page.downloads(edition).items()}
+            files[f"{edition.language}/{page.name}.html"], outline = _render(site, page, edition, root="../")
+            outlines.append(outline)
+            if outline != outlines[0]:
+                raise InputError(
+                    f"site/lessons/{edition.language}/{page.name}.md must have the English lesson's "
+                    "chapters, figures, questions and answers, in the same order."
+                )
+        if page.name == FRONT_PAGE:
+            files["index.html"], _ = _render(site, page, editions[0], root="")
+    return files
+
+
+def _fingerprint(files: Mapping[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(name.encode())
+        digest.update(files[name])
+    return digest.hexdigest()[:10]
+
+
+def _render(site: _Site, page: Page, edition: Edition, root: str) -> tuple[bytes, list[str]]:
+    def link(name: str, /, **state: object) -> str:
+        return f"{root}{edition.language}/{name}.html{links.fragment(**state)}"
+
+    shared = {"t": edition.labels, "link": link, "language": edition.language}
+    lesson = lessons.render(page.name, edition.language, {**shared, **page.context(edition)})
+    topics = ("shell", page.name, *page.labels)
+    html = (
+        lessons.environment()
+        .get_template("page.html")
+        .render(
+            **shared,
+            site=site,
+            page=page,
+            lesson=lesson,
+            root=root,
+            boot={
+                "page": page.name,
+                "language": edition.language,
+                "root": root,
+                "assets": f"{root}{site.assets_folder}/",
+                "baseUrl": edition.base_url,
+                "labels": {topic: edition.labels.topics[topic] for topic in topics},
+                "data": page.data(edition),
+            },
+        )
+    )
+    return html.encode(), lesson.outline

@@ -1,0 +1,40 @@
+/** How figures print numbers. */
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+export function fixed(value: number, places = 3): string {
+  if (Number.isNaN(value)) return "–";
+  if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
+  return value.toFixed(places).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+}
+
+export const powerOfTen = (exponent: number): string =>
+  `10${String(exponent).replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)]).replace("-", "⁻")}`;
+
+/** From a natural logarithm, so that it also prints what is too small for a float. */
+export function scientific(log: number): string {
+  const digits = log / Math.LN10;
+  if (digits < -1e6) return `<${powerOfTen(-1e6)}`;
+  const [mantissa, carry] = (10 ** (digits - Math.floor(digits))).toExponential(1).split("e");
+  return `${mantissa}×${powerOfTen(Math.floor(digits) + Number(carry))}`;
+}
+
+/** Only the impossible reads as 0, and only the certain as 1. */
+export function probability(p: number, places = 3): string {
+  if (p === 0 || Math.abs(p - 1) < 1e-12) return String(Math.round(p));
+  if (p < 10 ** -places) return scientific(Math.log(p));
+  const text = fixed(p, places);
+  return Number(text) === 1 ? `>${fixed(1 - 10 ** -places, places)}` : text;
+}
+
+export const percent = (share: number, places = 0): string => `${fixed(100 * share, places)}%`;
+
+export const whole = (value: number): string => grouped.format(value);
+
+/** Up to `digits` significant digits, without trailing zeros. */
+export const brief = (value: number, digits = 4): string => String(Number(value.toPrecision(digits))).replace(/^-/, "−");
+
+/** Makes a token's spaces and line breaks visible. */
+export const showToken = (token: string): string =>
+  token.replaceAll(" ", "␣").replaceAll("\n", "↵").replaceAll("\t", "⇥").replace(/\p{Cc}/gu, "�") || "∅";

@@ -1,0 +1,157 @@
+/** Curves on one pair of axes. */
+import { scaleLinear, scaleLog } from "d3-scale";
+import { area, line } from "d3-shape";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { brief } from "./format";
+import { type Colour, paint } from "./legend";
+import { clip, textWidth, useWidth } from "./measure";
+
+export type Point = readonly [x: number, y: number];
+
+export interface Series {
+  points: readonly Point[];
+  colour?: Colour;
+  dash?: string;
+  /** Written at the curve's right end. */
+  label?: string;
+  /** Thin and pale: one seed among several, or an earlier run. */
+  faint?: boolean;
+  dots?: boolean;
+}
+
+export interface Axis {
+  label: string;
+  domain: readonly [number, number];
+  log?: boolean;
+  ticks?: readonly number[];
+  format?: (value: number) => string;
+}
+
+/** A straight line across the plot, at `x` or at `y`. */
+export interface Rule {
+  x?: number;
+  y?: number;
+  label?: string;
+}
+
+export interface Scales {
+  x: (value: number) => number;
+  y: (value: number) => number;
+}
+
+interface Props {
+  /** What a screen reader says. */
+  label: string;
+  x: Axis;
+  y: Axis;
+  series: readonly Series[];
+  bands?: readonly { points: readonly (readonly [x: number, low: number, high: number])[]; colour?: Colour }[];
+  rules?: readonly Rule[];
+  height?: number;
+  /** Drawn on top, and alone redrawn while the other properties keep their identity. */
+  overlay?: (scales: Scales) => ComponentChildren;
+}
+
+const LINE_HEIGHT = 15;
+const tickText = (axis: Axis, tick: number) => (axis.format ?? brief)(tick);
+
+function scaleOf(axis: Axis, range: [number, number]) {
+  return (axis.log ? scaleLog() : scaleLinear()).domain(axis.domain).range(range).clamp(true);
+}
+
+function ticksOf(axis: Axis, most: number): readonly number[] {
+  const all = scaleOf(axis, [0, 1]).ticks(axis.log ? 10 : most);
+  const decades = all.filter((tick) => /^1e/.test(tick.toExponential()));
+  const ticks = axis.ticks ?? (axis.log && decades.length > 1 ? decades : all);
+  const every = axis.ticks || axis.log ? Math.ceil(ticks.length / (most + 2)) : 1;
+  return ticks.filter((_, i) => i % every === 0);
+}
+
+/** Moves labels apart as little as it takes, keeping their order. */
+function spread(wanted: number[], bottom: number): number[] {
+  const order = wanted.map((_, i) => i).sort((a, b) => wanted[a] - wanted[b]);
+  const placed = [...wanted];
+  order.forEach((i, rank) => {
+    const lowest = bottom - (order.length - 1 - rank) * LINE_HEIGHT;
+    placed[i] = Math.min(lowest, Math.max(wanted[i], rank ? placed[order[rank - 1]] + LINE_HEIGHT : 0));
+  });
+  return placed;
+}
+
+function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, height: number) {
+  const yTicks = ticksOf(y, Math.round(height / 60));
+  const named = series.filter(({ label, points }) => label && points.length);
+  const nameRoom = Math.min(width * 0.28, Math.max(8, ...named.map(({ label = "" }) => textWidth(label, 13))));
+  const left = 10 + Math.max(...yTicks.map((tick) => textWidth(tickText(y, tick), 13)));
+  const [right, top, bottom] = [width - nameRoom - 10, 30, height - 42];
+  const scales = { x: scaleOf(x, [left, right]), y: scaleOf(y, [bottom, top]) };
+  const finite = (point: readonly number[]) => point.every(Number.isFinite);
+  const curve = line<Point>((p) => scales.x(p[0]), (p) => scales.y(p[1])).defined(finite).digits(1);
+  const ribbon = area<readonly number[]>((p) => scales.x(p[0]), (p) => scales.y(p[1]), (p) => scales.y(p[2]));
+  const nameAt = spread(named.map(({ points }) => scales.y(points.findLast(finite)?.[1] ?? y.domain[0])), bottom);
+
+  const plot = (
+    <g>
+      <text class="axis-label" x={0} y={13}>{y.label}</text>
+      <text class="axis-label" x={(left + right) / 2} y={height - 5} text-anchor="middle">{x.label}</text>
+      {yTicks.map((tick) => (
+        <g key={tick} transform={`translate(0 ${scales.y(tick)})`}>
+          <path class="grid" d={`M${left} 0H${right}`} />
+          <text class="tick" x={left - 7} dy="0.35em" text-anchor="end">{tickText(y, tick)}</text>
+        </g>
+      ))}
+      <path class="axis" d={`M${left} ${bottom}H${right}`} />
+      {ticksOf(x, Math.round((right - left) / 90)).map((tick) => (
+        <g key={tick} transform={`translate(${scales.x(tick)} ${bottom})`}>
+          <path class="axis" d="M0 0v4" />
+          <text class="tick" y={18} text-anchor="middle">{tickText(x, tick)}</text>
+        </g>
+      ))}
+      {bands.map(({ points, colour }, i) => (
+        <path key={i} class="band" style={paint(colour)} d={ribbon.defined(finite)(points) ?? ""} />
+      ))}
+      {series.map(({ points, colour, dash, faint, dots }, i) => (
+        <g key={i} class={faint ? "faint" : undefined} style={paint(colour)}>
+          <path class="line" d={curve(points) ?? ""} stroke-dasharray={dash} />
+          {dots && points.filter(finite).map((p, k) => (
+            <circle key={k} class="dot" cx={scales.x(p[0])} cy={scales.y(p[1])} r={3} />
+          ))}
+        </g>
+      ))}
+      {rules.map((rule, i) => {
+        const at = rule.x === undefined ? undefined : scales.x(rule.x);
+        const level = rule.y === undefined ? top + 10 + LINE_HEIGHT * (i % 3) : scales.y(rule.y) - 5;
+        const leftward = at === undefined || at > (left + right) / 2;
+        return (
+          <g key={i}>
+            <path class="rule" d={at === undefined ? `M${left} ${level + 5}H${right}` : `M${at} ${top}V${bottom}`} />
+            <text class="tick halo" x={(at ?? right) + (leftward ? -5 : 5)} y={level} text-anchor={leftward ? "end" : "start"}>
+              {rule.label}
+            </text>
+          </g>
+        );
+      })}
+      {named.map(({ label = "", colour }, i) => (
+        <text key={i} class="name" x={right + 7} y={nameAt[i]} dy="0.35em" style={paint(colour)}>
+          {clip(label, nameRoom, 13)}
+        </text>
+      ))}
+    </g>
+  );
+  return { plot, scales };
+}
+
+export function LineChart(props: Props) {
+  const [box, width] = useWidth();
+  const { x, y, series, bands, rules, height = 280 } = props;
+  const { plot, scales } = useMemo(() => draw(props, width, height), [x, y, series, bands, rules, width, height]);
+  return (
+    <div ref={box} class="chart">
+      <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label={props.label}>
+        {plot}
+        {props.overlay?.(scales)}
+      </svg>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+/** Brings a rendered lesson to life. */
+import { effect } from "@preact/signals";
+import { type ComponentType, render } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { boot } from "./boot";
+import { shell } from "./labels";
+import { currentHash, followAddress, hashOf, linkFault } from "./link";
+import { followQuestions } from "./predict";
+import { followSlides } from "./present";
+import { Toolbar } from "./toolbar";
+import { anchor, showControls } from "./view";
+
+const byId = (id: string) => document.getElementById(id) as HTMLElement;
+
+/** The address of another page, in this language. */
+export const pageLink = (page: string, state: Record<string, string | number> = {}): string =>
+  `${boot.root}${boot.language}/${page}.html${hashOf(state)}`;
+
+/** Scrolls to a part of the page, and notes it in the link. */
+export function goToPart(id: string): void {
+  anchor.value = id;
+  const part = byId(id);
+  part.tabIndex = -1;
+  part.focus({ preventScroll: true });
+  part.scrollIntoView();
+}
+
+/** A figure that throws would otherwise keep showing its last numbers. */
+function Guarded({ Drawn }: { Drawn: ComponentType }) {
+  const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
+  if (!error) return <Drawn />;
+  addEventListener("hashchange", retry, { once: true });
+  return <p class="problem">{shell("figureFailed")}</p>;
+}
+
+function followLinks(): void {
+  function carryState(event: Event): void {
+    const link = (event.target as Element).closest?.("a");
+    if (link?.dataset.language) link.hash = currentHash();
+    const id = link?.getAttribute("href")?.match(/^#([\w-]+)$/)?.[1];
+    if (id && event.type === "click") {
+      event.preventDefault(); // the hash holds the state, which a plain jump would replace
+      goToPart(id);
+    }
+  }
+  for (const type of ["click", "auxclick", "contextmenu"]) document.addEventListener(type, carryState);
+}
+
+/** Draws each figure into the lesson's slot of that name. `Sharing` adds to the share dialog. */
+export function start(figures: Record<string, ComponentType>, Sharing?: ComponentType): void {
+  let scrolledTo = "";
+  followAddress(() => {
+    if (linkFault.value) scrollTo(0, 0);
+    else if (anchor.value && anchor.value !== scrolledTo) {
+      // Two frames: figures take their heights once they have been measured.
+      requestAnimationFrame(() => requestAnimationFrame(() => byId(anchor.value)?.scrollIntoView()));
+    }
+    scrolledTo = anchor.value;
+  });
+  followQuestions();
+  for (const slot of document.querySelectorAll<HTMLElement>("[data-figure]")) {
+    const Drawn = figures[slot.dataset.figure ?? ""];
+    if (!Drawn) throw new Error(`The lesson asks for the figure ${slot.dataset.figure}`);
+    slot.replaceChildren();
+    render(<Guarded Drawn={Drawn} />, slot);
+  }
+  render(<Toolbar>{Sharing && <Sharing />}</Toolbar>, byId("toolbar"));
+  followSlides();
+  followLinks();
+  effect(() => {
+    byId("link-faults").textContent = linkFault.value;
+    document.documentElement.classList.toggle("no-controls", !showControls.value);
+  });
+}

@@ -1,0 +1,71 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { shell } from "./labels";
+import { goTo, slides, startPresenting } from "./present";
+import { Share } from "./share";
+import { showControls, slide } from "./view";
+
+function switchTheme(): void {
+  const root = document.documentElement;
+  root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+  try {
+    localStorage.setItem("likeliest.theme", root.dataset.theme);
+  } catch {
+    // Without storage the choice lasts for this page only.
+  }
+}
+
+export function Toolbar({ children }: { children?: ComponentChildren }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const sharing = useSignal(false);
+  const presenting = slide.value > 0;
+  return (
+    <>
+      {presenting && (
+        <>
+          <button type="button" aria-label={shell("previous")} onClick={() => goTo(slide.value - 1)}>
+            ←
+          </button>
+          <output>{shell("slide", { number: slide.value, total: slides.length })}</output>
+          <button type="button" aria-label={shell("next")} onClick={() => goTo(slide.value + 1)}>
+            →
+          </button>
+        </>
+      )}
+      {!showControls.value && (
+        <button type="button" onClick={() => (showControls.value = true)}>
+          {shell("showControls")}
+        </button>
+      )}
+      <button
+        type="button"
+        id="share"
+        onClick={() => {
+          sharing.value = true;
+          dialog.current?.showModal();
+        }}
+      >
+        {shell("share")}
+      </button>
+      {slides.length > 1 && (
+        <button type="button" id="present" onClick={() => (presenting ? (slide.value = 0) : startPresenting())}>
+          {shell(presenting ? "exit" : "present")}
+        </button>
+      )}
+      <button type="button" id="theme" aria-label={shell("theme")} title={shell("theme")} onClick={switchTheme}>
+        <svg viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
+          <circle cx="8" cy="8" r="6.5" fill="none" stroke="currentColor" stroke-width="1.5" />
+          <path d="M8 1.5a6.5 6.5 0 0 1 0 13z" fill="currentColor" />
+        </svg>
+      </button>
+      <dialog ref={dialog} aria-labelledby="share-title" onClose={() => (sharing.value = false)}>
+        <form method="dialog">
+          <h2 id="share-title">{shell("shareTitle")}</h2>
+          <button type="submit">{shell("close")}</button>
+        </form>
+        {sharing.value && <Share>{children}</Share>}
+      </dialog>
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import functools
+import http.server
+import os
+import threading
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from likeliest.files import write_folder
+from likeliest.paths import ROOT
+from likeliest.publish.site import site_files
+from tooling import chromium
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+# Commands that tests start must run this checkout's code, whatever is installed.
+os.environ["PYTHONPATH"] = str(ROOT / "generator")
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The built site's folder, made once however many processes run the tests."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    folder = shared / "a course" / "site"
+    with FileLock(shared / "site.lock"):
+        if not (folder / "index.html").exists():
+            write_folder(folder, site_files())
+    return folder
+
+
+@pytest.fixture(scope="session")
+def served(site):
+    """The site's address on a loopback server, under a sub-path."""
+
+    class Quiet(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    handler = functools.partial(Quiet, directory=site.parent)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/site/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+def _visits(browser, site):
+    contexts, faults = [], []
+
+    def visit(name, state="", *, language="en", width=1280, height=900, base=None, **options):
+        """Open a page, from file:// unless `base` says otherwise. `options` go to the browser context."""
+        base = base or f"{site.as_uri()}/"
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        contexts.append(context)
+        local = (base, "blob:", "data:")
+        context.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+        context.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
+        context.on("weberror", lambda thrown: faults.append(str(thrown.error)))
+        page = context.new_page()
+        page.goto(f"{base}{language}/{name}.html{state and '#'}{state.lstrip('#')}")
+        return page
+
+    visit.faults = faults  # a test that causes one on purpose checks and clears this
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults, "console errors, warnings or network requests"
+
+
+@pytest.fixture
+def visit(browser, site):
+    yield from _visits(browser, site)
+
+
+@pytest.fixture(scope="module")
+def visit_once(browser, site):
+    """`visit` for a page that a module's tests share."""
+    yield from _visits(browser, site)
