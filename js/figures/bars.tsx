@@ -36,21 +36,45 @@ export function BarChart({ label, bars, max = 1, rules = [] }: Props) {
       <svg viewBox={`0 0 ${width} ${bottom + 4 + 16 * rules.length}`} role="img" aria-label={label}>
         {bars.map((bar, i) => (
           <g key={i} transform={`translate(0 ${(i + 1) * pitch - 14})`}>
-            <text x={stacked ? 0 : left - 8} y={stacked ? -19 : 0} dy="0.35em" text-anchor={stacked ? "start" : "end"}>
+            <text
+              x={stacked ? 0 : left - 8}
+              y={stacked ? -19 : 0}
+              dy="0.35em"
+              text-anchor={stacked ? "start" : "end"}
+            >
               {clip(bar.label, width)}
             </text>
             <rect class="track" x={left} y={-8} width={right - left} height={16} />
-            <rect class={bar.outline ? "outline" : "bar"} style={paint(bar.colour ?? "exact")} x={left} y={-8} width={x(bar.value) - left} height={16} />
+            <rect
+              class={bar.outline ? "outline" : "bar"}
+              style={paint(bar.colour ?? "exact")}
+              x={left}
+              y={-8}
+              width={x(bar.value) - left}
+              height={16}
+            />
             {bar.dots?.map((dot, k, all) => (
-              <circle key={k} class="run" cx={x(dot)} cy={all.length > 1 ? (12 * k) / (all.length - 1) - 6 : 0} r={2.6} />
+              <circle
+                key={k}
+                class="run"
+                cx={x(dot)}
+                cy={all.length > 1 ? (12 * k) / (all.length - 1) - 6 : 0}
+                r={2.6}
+              />
             ))}
-            <text class="value" x={width} dy="0.35em" text-anchor="end">{bar.text}</text>
+            <text class="value" x={width} dy="0.35em" text-anchor="end">
+              {bar.text}
+            </text>
           </g>
         ))}
         {rules.map((rule, i) => (
           <g key={i} transform={`translate(${x(rule.value)} 0)`}>
             <path class="rule" d={`M0 0V${bottom + 16 * i + 2}`} />
-            <text class="tick halo" y={bottom + 16 * i + 14} text-anchor={rule.value > 0.7 * max ? "end" : rule.value < 0.2 * max ? "start" : "middle"}>
+            <text
+              class="tick halo"
+              y={bottom + 16 * i + 14}
+              text-anchor={rule.value > 0.7 * max ? "end" : rule.value < 0.2 * max ? "start" : "middle"}
+            >
               {rule.label}
             </text>
           </g>

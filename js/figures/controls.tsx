@@ -20,7 +20,9 @@ interface Control<T> {
 type Options<T> = readonly (readonly [T, string])[];
 
 /** Slides over a list of stops, which may be spaced in any way. A value between stops is kept until moved. */
-export function Slider(props: Control<number> & { stops: readonly number[]; show?: (value: number) => string }) {
+export function Slider(
+  props: Control<number> & { stops: readonly number[]; show?: (value: number) => string },
+) {
   const { label, value, stops, show = String } = props;
   const generated = useId();
   const id = props.id ?? generated;
@@ -70,7 +72,11 @@ export function Select<T>({ label, value, options, id, disabled }: Control<T> & 
   return (
     <label class="field">
       <span>{label}</span>
-      <select id={id} disabled={disabled} onChange={(event) => (value.value = options[event.currentTarget.selectedIndex][0])}>
+      <select
+        id={id}
+        disabled={disabled}
+        onChange={(event) => (value.value = options[event.currentTarget.selectedIndex][0])}
+      >
         {options.map(([option, text]) => (
           <option key={String(option)} value={String(option)} selected={option === value.value}>
             {text}
@@ -96,7 +102,13 @@ export function Toggle({ label, value, id, disabled }: Control<boolean>) {
   );
 }
 
-export function TextField({ label, value, id, disabled, longest = 200 }: Control<string> & { longest?: number }) {
+export function TextField({
+  label,
+  value,
+  id,
+  disabled,
+  longest = 200,
+}: Control<string> & { longest?: number }) {
   return (
     <label class="field">
       <span>{label}</span>
@@ -141,7 +153,9 @@ export function NumberField(props: Control<number> & { min: number; max: number;
         disabled={props.disabled}
         autocomplete="off"
         aria-invalid={typed?.refused}
-        onInput={(event) => (draft.value = { text: event.currentTarget.value, over: value.value, refused: false })}
+        onInput={(event) =>
+          (draft.value = { text: event.currentTarget.value, over: value.value, refused: false })
+        }
         onChange={(event) => commit(event.currentTarget.value)}
       />
       {typed?.refused && (
@@ -200,7 +214,12 @@ export function Button(props: {
 }
 
 /** A button that opens files. */
-export function FileButton(props: { label: string; accept: string; id?: string; onFile: (file: File) => void }) {
+export function FileButton(props: {
+  label: string;
+  accept: string;
+  id?: string;
+  onFile: (file: File) => void;
+}) {
   return (
     <label class="button file">
       {props.label}

@@ -6,11 +6,16 @@ const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 export function fixed(value: number, places = 3): string {
   if (Number.isNaN(value)) return "–";
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
-  return value.toFixed(places).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+  return value
+    .toFixed(places)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");
 }
 
 export const powerOfTen = (exponent: number): string =>
-  `10${String(exponent).replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)]).replace("-", "⁻")}`;
+  `10${String(exponent)
+    .replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)])
+    .replace("-", "⁻")}`;
 
 /** From a natural logarithm, so that it also prints what is too small for a float. */
 export function scientific(log: number): string {
@@ -33,8 +38,13 @@ export const percent = (share: number, places = 0): string => `${fixed(100 * sha
 export const whole = (value: number): string => grouped.format(value);
 
 /** Up to `digits` significant digits, without trailing zeros. */
-export const brief = (value: number, digits = 4): string => String(Number(value.toPrecision(digits))).replace(/^-/, "−");
+export const brief = (value: number, digits = 4): string =>
+  String(Number(value.toPrecision(digits))).replace(/^-/, "−");
 
 /** Makes a token's spaces and line breaks visible. */
 export const showToken = (token: string): string =>
-  token.replaceAll(" ", "␣").replaceAll("\n", "↵").replaceAll("\t", "⇥").replace(/\p{Cc}/gu, "�") || "∅";
+  token
+    .replaceAll(" ", "␣")
+    .replaceAll("\n", "↵")
+    .replaceAll("\t", "⇥")
+    .replace(/\p{Cc}/gu, "�") || "∅";

@@ -46,7 +46,10 @@ interface Props {
   x: Axis;
   y: Axis;
   series: readonly Series[];
-  bands?: readonly { points: readonly (readonly [x: number, low: number, high: number])[]; colour?: Colour }[];
+  bands?: readonly {
+    points: readonly (readonly [x: number, low: number, high: number])[];
+    colour?: Colour;
+  }[];
   rules?: readonly Rule[];
   height?: number;
   /** Drawn on top, and alone redrawn while the other properties keep their identity. */
@@ -82,30 +85,53 @@ function spread(wanted: number[], bottom: number): number[] {
 function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, height: number) {
   const yTicks = ticksOf(y, Math.round(height / 60));
   const named = series.filter(({ label, points }) => label && points.length);
-  const nameRoom = Math.min(width * 0.28, Math.max(8, ...named.map(({ label = "" }) => textWidth(label, 13))));
+  const nameRoom = Math.min(
+    width * 0.28,
+    Math.max(8, ...named.map(({ label = "" }) => textWidth(label, 13))),
+  );
   const left = 10 + Math.max(...yTicks.map((tick) => textWidth(tickText(y, tick), 13)));
   const [right, top, bottom] = [width - nameRoom - 10, 30, height - 42];
   const scales = { x: scaleOf(x, [left, right]), y: scaleOf(y, [bottom, top]) };
   const finite = (point: readonly number[]) => point.every(Number.isFinite);
-  const curve = line<Point>((p) => scales.x(p[0]), (p) => scales.y(p[1])).defined(finite).digits(1);
-  const ribbon = area<readonly number[]>((p) => scales.x(p[0]), (p) => scales.y(p[1]), (p) => scales.y(p[2]));
-  const nameAt = spread(named.map(({ points }) => scales.y(points.findLast(finite)?.[1] ?? y.domain[0])), bottom);
+  const curve = line<Point>(
+    (p) => scales.x(p[0]),
+    (p) => scales.y(p[1]),
+  )
+    .defined(finite)
+    .digits(1);
+  const ribbon = area<readonly number[]>(
+    (p) => scales.x(p[0]),
+    (p) => scales.y(p[1]),
+    (p) => scales.y(p[2]),
+  );
+  const nameAt = spread(
+    named.map(({ points }) => scales.y(points.findLast(finite)?.[1] ?? y.domain[0])),
+    bottom,
+  );
 
   const plot = (
     <g>
-      <text class="axis-label" x={0} y={13}>{y.label}</text>
-      <text class="axis-label" x={(left + right) / 2} y={height - 5} text-anchor="middle">{x.label}</text>
+      <text class="axis-label" x={0} y={13}>
+        {y.label}
+      </text>
+      <text class="axis-label" x={(left + right) / 2} y={height - 5} text-anchor="middle">
+        {x.label}
+      </text>
       {yTicks.map((tick) => (
         <g key={tick} transform={`translate(0 ${scales.y(tick)})`}>
           <path class="grid" d={`M${left} 0H${right}`} />
-          <text class="tick" x={left - 7} dy="0.35em" text-anchor="end">{tickText(y, tick)}</text>
+          <text class="tick" x={left - 7} dy="0.35em" text-anchor="end">
+            {tickText(y, tick)}
+          </text>
         </g>
       ))}
       <path class="axis" d={`M${left} ${bottom}H${right}`} />
       {ticksOf(x, Math.round((right - left) / 90)).map((tick) => (
         <g key={tick} transform={`translate(${scales.x(tick)} ${bottom})`}>
           <path class="axis" d="M0 0v4" />
-          <text class="tick" y={18} text-anchor="middle">{tickText(x, tick)}</text>
+          <text class="tick" y={18} text-anchor="middle">
+            {tickText(x, tick)}
+          </text>
         </g>
       ))}
       {bands.map(({ points, colour }, i) => (
@@ -114,9 +140,10 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
       {series.map(({ points, colour, dash, faint, dots }, i) => (
         <g key={i} class={faint ? "faint" : undefined} style={paint(colour)}>
           <path class="line" d={curve(points) ?? ""} stroke-dasharray={dash} />
-          {dots && points.filter(finite).map((p, k) => (
-            <circle key={k} class="dot" cx={scales.x(p[0])} cy={scales.y(p[1])} r={3} />
-          ))}
+          {dots &&
+            points
+              .filter(finite)
+              .map((p, k) => <circle key={k} class="dot" cx={scales.x(p[0])} cy={scales.y(p[1])} r={3} />)}
         </g>
       ))}
       {rules.map((rule, i) => {
@@ -125,8 +152,16 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
         const leftward = at === undefined || at > (left + right) / 2;
         return (
           <g key={i}>
-            <path class="rule" d={at === undefined ? `M${left} ${level + 5}H${right}` : `M${at} ${top}V${bottom}`} />
-            <text class="tick halo" x={(at ?? right) + (leftward ? -5 : 5)} y={level} text-anchor={leftward ? "end" : "start"}>
+            <path
+              class="rule"
+              d={at === undefined ? `M${left} ${level + 5}H${right}` : `M${at} ${top}V${bottom}`}
+            />
+            <text
+              class="tick halo"
+              x={(at ?? right) + (leftward ? -5 : 5)}
+              y={level}
+              text-anchor={leftward ? "end" : "start"}
+            >
               {rule.label}
             </text>
           </g>
@@ -145,7 +180,10 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
 export function LineChart(props: Props) {
   const [box, width] = useWidth();
   const { x, y, series, bands, rules, height = 280 } = props;
-  const { plot, scales } = useMemo(() => draw(props, width, height), [x, y, series, bands, rules, width, height]);
+  const { plot, scales } = useMemo(
+    () => draw(props, width, height),
+    [x, y, series, bands, rules, width, height],
+  );
   return (
     <div ref={box} class="chart">
       <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label={props.label}>

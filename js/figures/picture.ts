@@ -6,7 +6,16 @@ const LEFT_OUT = ".controls, .tools, .screen-only, .visually-hidden";
 const FONT = ["font-family", "font-size", "font-weight", "font-style"];
 const PAINT = [
   ...FONT,
-  ...["fill", "fill-opacity", "opacity", "display", "visibility", "paint-order", "text-anchor", "dominant-baseline"],
+  ...[
+    "fill",
+    "fill-opacity",
+    "opacity",
+    "display",
+    "visibility",
+    "paint-order",
+    "text-anchor",
+    "dominant-baseline",
+  ],
   ...["stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"],
 ];
 
@@ -29,7 +38,8 @@ function copyChart(chart: SVGSVGElement): SVGElement {
   const originals = [chart, ...chart.querySelectorAll("*")];
   [copy, ...copy.querySelectorAll("*")].forEach((element, i) => {
     for (const name of ["class", "style", "tabindex", "role"]) element.removeAttribute(name);
-    for (const [name, value] of Object.entries(styleOf(originals[i], PAINT))) element.setAttribute(name, value);
+    for (const [name, value] of Object.entries(styleOf(originals[i], PAINT)))
+      element.setAttribute(name, value);
   });
   const placed = { ...boxOf(chart.getBoundingClientRect()), overflow: "visible" };
   for (const [name, value] of Object.entries(placed)) copy.setAttribute(name, String(value));
@@ -79,7 +89,8 @@ function copyBox(element: Element): SVGElement[] {
 
 function copy(node: Node): SVGElement[] {
   if (node instanceof Text) return copyText(node);
-  if (!(node instanceof Element) || node.matches(LEFT_OUT) || getComputedStyle(node).display === "none") return [];
+  if (!(node instanceof Element) || node.matches(LEFT_OUT) || getComputedStyle(node).display === "none")
+    return [];
   if (node instanceof SVGSVGElement) return [copyChart(node)];
   if (node instanceof HTMLInputElement) return [lettering(node.value, node.getBoundingClientRect(), node)];
   const folded = node instanceof HTMLDetailsElement && !node.open;
@@ -108,7 +119,9 @@ export function pictureOf(figure: HTMLElement, footnote: string): Picture {
     const picture = make("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
     picture.append(make("rect", { width, height, fill: "#fff" }), drawing);
     // XML cannot hold control characters, and a token can.
-    const svg = new XMLSerializer().serializeToString(picture).replace(/[^\P{Cc}\t\n]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
+    const svg = new XMLSerializer()
+      .serializeToString(picture)
+      .replace(/[^\P{Cc}\t\n]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
     return { svg, width, height };
   } finally {
     note.remove();

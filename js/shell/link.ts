@@ -27,9 +27,9 @@ export function field<T>(key: string, initial: T, codec: Codec<T>): Signal<T> {
     return text === initialText ? null : text;
   });
   function load(text: string | undefined): boolean {
-    if ((text ?? null) === written.peek()) return true;
     try {
-      value.value = text === undefined ? initial : codec.read(decodeURIComponent(text));
+      const plain = text === undefined ? null : decodeURIComponent(text);
+      if (plain !== written.peek()) value.value = plain === null ? initial : codec.read(plain);
       return true;
     } catch {
       value.value = initial;
@@ -55,7 +55,8 @@ export function currentHash(changes: Record<string, string | null> = {}): string
 }
 
 // A lone surrogate has no encoding in an address.
-const encode = (text: string) => encodeURIComponent(text.replace(/\p{Cs}/gu, "\uFFFD")).replaceAll("%2C", ",");
+const encode = (text: string) =>
+  encodeURIComponent(text.replace(/\p{Cs}/gu, "\uFFFD")).replaceAll("%2C", ",");
 
 function parse(hash: string): Map<string, string> {
   const parts = hash.slice(1).split("&").filter(Boolean);
@@ -74,7 +75,8 @@ function loadAll(pairs: Map<string, string>): void {
     const unknown = [...pairs.keys()].filter((key) => key !== "v" && !fields.has(key));
     const parts = [...damaged, ...unknown].slice(0, 8).map((key) => brief(`${key}=${pairs.get(key)}`));
     const version = pairs.get("v") ?? VERSION;
-    if (version !== VERSION) linkFault.value = shell("linkVersion", { version: brief(version), known: VERSION });
+    if (version !== VERSION)
+      linkFault.value = shell("linkVersion", { version: brief(version), known: VERSION });
     else linkFault.value = parts.length ? shell("linkFault", { parts: parts.join(", ") }) : "";
   });
 }

@@ -22,7 +22,10 @@ export function followQuestions(): void {
     details.addEventListener("toggle", () => setRevealed(name, details.open));
     for (const choice of choices) {
       choice.addEventListener("change", () => {
-        picks.value = [...picks.value.filter((pick) => !pick.startsWith(`${name}.`)), `${name}.${choice.value}`];
+        picks.value = [
+          ...picks.value.filter((pick) => !pick.startsWith(`${name}.`)),
+          `${name}.${choice.value}`,
+        ];
       });
     }
 
@@ -30,10 +33,14 @@ export function followQuestions(): void {
       details.open = isRevealed(name);
       for (const choice of choices) {
         choice.checked = picks.value.includes(`${name}.${choice.value}`);
-        choice.parentElement?.classList.toggle("right", details.open && choice.value === question.dataset.answer);
+        choice.parentElement?.classList.toggle(
+          "right",
+          details.open && choice.value === question.dataset.answer,
+        );
       }
       const picked = choices.find((choice) => choice.checked)?.value;
-      if (verdict) verdict.textContent = picked ? shell(picked === question.dataset.answer ? "right" : "wrong") : "";
+      if (verdict)
+        verdict.textContent = picked ? shell(picked === question.dataset.answer ? "right" : "wrong") : "";
     });
   }
 }

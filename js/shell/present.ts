@@ -21,7 +21,11 @@ function slidesOf(part: Element): Slide[] {
     else {
       // A figure just before a question sets it up, so they share a slide. Without one, the prose does.
       const before = block.previousElementSibling;
-      const setUp = before?.matches(".slot") ? (slides.pop()?.shown ?? []) : before?.matches("p") ? [before] : [];
+      const setUp = before?.matches(".slot")
+        ? (slides.pop()?.shown ?? [])
+        : before?.matches("p")
+          ? [before]
+          : [];
       const inside = (selector: string) => [...block.querySelectorAll(`:scope > ${selector}`)];
       const figures = inside("details > .slot");
       const answers = figures.length
@@ -52,14 +56,20 @@ function fitToScreen(): void {
   let zoom = slide.value ? Math.min(LARGEST_ZOOM, innerWidth / NARROWEST_LAYOUT) : 1;
   for (; zoom > 1; zoom -= 0.05) {
     main.style.zoom = String(zoom);
-    dispatchEvent(new Event("likeliest-layout"));
     if (main.getBoundingClientRect().height <= innerHeight - TOOLBAR_HEIGHT) return;
   }
   main.style.zoom = "";
 }
 
 function onKey(event: KeyboardEvent): void {
-  if (!slide.value || event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+  if (
+    !slide.value ||
+    event.altKey ||
+    event.ctrlKey ||
+    event.metaKey ||
+    document.querySelector("dialog[open]")
+  )
+    return;
   // A focused control keeps its arrows. A clicker sends Page Up and Page Down, which always turn the slide.
   const inControl = (event.target as Element).closest("input, select, textarea, [contenteditable]");
   const steps: Record<string, number> = {
@@ -81,7 +91,8 @@ export function followSlides(): void {
     document.documentElement.classList.toggle("presenting", current !== undefined);
     for (const element of main.querySelectorAll(".on-stage")) element.classList.remove("on-stage");
     for (const shown of current?.shown ?? []) {
-      for (let up: Element | null = shown; up && up !== main; up = up.parentElement) up.classList.add("on-stage");
+      for (let up: Element | null = shown; up && up !== main; up = up.parentElement)
+        up.classList.add("on-stage");
     }
     untracked(() => {
       if (current?.question) setRevealed(nameOf(current.question), current.answered === true);

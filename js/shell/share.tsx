@@ -18,13 +18,21 @@ const ANSWERS = {
 };
 
 function QrCode({ link }: { link: string }) {
-  const hosted = boot.baseUrl || (location.protocol.startsWith("http") && !LOCAL_HOST.test(location.hostname));
+  const hosted =
+    boot.baseUrl || (location.protocol.startsWith("http") && !LOCAL_HOST.test(location.hostname));
   if (!hosted) return <p class="hint">{shell("qrLocal")}</p>;
-  if (link.length > LONGEST_QR) return <p class="hint">{shell("qrLong", { length: link.length, limit: LONGEST_QR })}</p>;
+  if (link.length > LONGEST_QR)
+    return <p class="hint">{shell("qrLong", { length: link.length, limit: LONGEST_QR })}</p>;
   const { size, data } = encode(link, { border: 4 });
   const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
   return (
-    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label={shell("qr")} shape-rendering="crispEdges">
+    <svg
+      class="qr"
+      viewBox={`0 0 ${size} ${size}`}
+      role="img"
+      aria-label={shell("qr")}
+      shape-rendering="crispEdges"
+    >
       <rect width={size} height={size} fill="#fff" />
       <path d={squares.join("")} fill="#000" />
     </svg>
@@ -34,8 +42,11 @@ function QrCode({ link }: { link: string }) {
 export function Share({ children }: { children?: ComponentChildren }) {
   const answers = useSignal<keyof typeof ANSWERS>("answersAsNow");
   const hideControls = useSignal(!showControls.value);
-  const address = boot.baseUrl ? `${boot.baseUrl}${boot.language}/${boot.page}.html` : location.href.split("#")[0];
-  const link = address + currentHash({ ...ANSWERS[answers.value], controls: hideControls.value ? "0" : null });
+  const address = boot.baseUrl
+    ? `${boot.baseUrl}${boot.language}/${boot.page}.html`
+    : location.href.split("#")[0];
+  const link =
+    address + currentHash({ ...ANSWERS[answers.value], controls: hideControls.value ? "0" : null });
   return (
     <>
       <div class="row">

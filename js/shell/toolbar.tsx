@@ -49,11 +49,17 @@ export function Toolbar({ children }: { children?: ComponentChildren }) {
         {shell("share")}
       </button>
       {slides.length > 1 && (
-        <button type="button" id="present" onClick={() => (presenting ? (slide.value = 0) : startPresenting())}>
+        <button type="button" id="present" onClick={presenting ? () => (slide.value = 0) : startPresenting}>
           {shell(presenting ? "exit" : "present")}
         </button>
       )}
-      <button type="button" id="theme" aria-label={shell("theme")} title={shell("theme")} onClick={switchTheme}>
+      <button
+        type="button"
+        id="theme"
+        aria-label={shell("theme")}
+        title={shell("theme")}
+        onClick={switchTheme}
+      >
         <svg viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
           <circle cx="8" cy="8" r="6.5" fill="none" stroke="currentColor" stroke-width="1.5" />
           <path d="M8 1.5a6.5 6.5 0 0 1 0 13z" fill="currentColor" />

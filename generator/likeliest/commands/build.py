@@ -10,9 +10,13 @@ from likeliest.paths import INSTALLED, PUBLIC
 
 
 def build(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the site.", show_default=False)] = PUBLIC,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for the site.", show_default=False)
+    ] = PUBLIC,
     retrain: Annotated[bool, typer.Option("--retrain", help="Train every model again.")] = False,
-    zip_: Annotated[bool, typer.Option("--zip", help="Also pack the site as likeliest.zip, inside it.")] = False,
+    zip_: Annotated[
+        bool, typer.Option("--zip", help="Also pack the site as likeliest.zip, inside it.")
+    ] = False,
     tables: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder of CSV or JSON tables to offer as presets.")
     ] = None,
@@ -32,7 +36,9 @@ def build(
     if not INSTALLED:
         reference.refresh(retrain)
     elif retrain:
-        raise InputError("--retrain rewrites the reference results, so it works only in a clone of Likeliest.")
+        raise InputError(
+            "--retrain rewrites the reference results, so it works only in a clone of Likeliest."
+        )
 
     files = site_files(base_url, tables)
     if zip_:

@@ -38,7 +38,11 @@ def serve(
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, directory=folder))
     except OSError as error:
-        raise InputError(f"port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
+        raise InputError(
+            f"port {port} cannot be used ({error.strerror}). Choose another with --port."
+        ) from None
     with server, suppress(KeyboardInterrupt):
-        print(f"Serving http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", file=sys.stderr, flush=True)
+        print(
+            f"Serving http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", file=sys.stderr, flush=True
+        )
         server.serve_forever()

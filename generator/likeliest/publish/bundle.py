@@ -64,14 +64,18 @@ def install_node_modules() -> None:
         if stamp.is_file() and stamp.read_bytes() == lock:
             return
         print("Installing node_modules ...", file=sys.stderr)
-        if subprocess.run([npm, "ci", "--ignore-scripts", "--include=dev"], cwd=ROOT, stdout=sys.stderr).returncode:
+        if subprocess.run(
+            [npm, "ci", "--ignore-scripts", "--include=dev"], cwd=ROOT, stdout=sys.stderr
+        ).returncode:
             raise InputError("npm could not install the pinned packages; its own message is above.")
         stamp.write_bytes(lock)
 
 
 def _scripts_and_styles() -> dict[str, bytes]:
     patterns = ("js/pages/*.ts*", "js/**/*.worker.ts", "site/styles/*.css")
-    entries = [path.relative_to(ROOT).as_posix() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+    entries = [
+        path.relative_to(ROOT).as_posix() for pattern in patterns for path in sorted(ROOT.glob(pattern))
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         out, meta = Path(scratch, "out"), Path(scratch, "meta.json")
         esbuild = subprocess.run(

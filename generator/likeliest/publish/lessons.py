@@ -36,7 +36,9 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     return LatexToMathML().convert_with_local_state(latex, displaystyle=options["display_mode"])
 
 
-_MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_mathml, allow_labels=False)
+_MARKDOWN = (
+    MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_mathml, allow_labels=False)
+)
 
 
 def _inline(source: str) -> Markup:
@@ -56,7 +58,11 @@ def environment() -> Environment:
         undefined=StrictUndefined,
     )
     jinja.filters |= {**numbers.FILTERS, "inline": _inline, "text": _text}
-    jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "allow_nan": False, "separators": (",", ":")}
+    jinja.policies["json.dumps_kwargs"] = {
+        "ensure_ascii": False,
+        "allow_nan": False,
+        "separators": (",", ":"),
+    }
     return jinja
 
 
@@ -69,5 +75,7 @@ def render(name: str, language: str, context: Mapping[str, Any]) -> Lesson:
     blocks = {block: getattr(macros, block) for block in ("chapter", "figure", "predict", "note")}
     html = _MARKDOWN.render(template.render({**blocks, **context}))
     # A wide table or formula scrolls inside its own box, which the keyboard must be able to reach.
-    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
+    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace(
+        "</table>", "</table></div>"
+    )
     return Lesson(Markup(html.replace('<div class="math block">', '<div class="math scroll" tabindex="0">')))

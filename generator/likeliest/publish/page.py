@@ -39,5 +39,7 @@ class Page:
 
 
 def all_pages() -> list[Page]:
-    modules = (importlib.import_module(f"{pages.__name__}.{m.name}") for m in pkgutil.iter_modules(pages.__path__))
+    modules = (
+        importlib.import_module(f"{pages.__name__}.{m.name}") for m in pkgutil.iter_modules(pages.__path__)
+    )
     return sorted((module.PAGE for module in modules), key=lambda page: page.order)
