@@ -117,8 +117,8 @@ def _vendored(name: str) -> dict[str, bytes]:
     recipe = Path(str(module.__file__)).read_bytes() + (ROOT / "package-lock.json").read_bytes()
     cached = CACHE / f"{name}-{hashlib.sha256(recipe).hexdigest()[:16]}.zip"
     with suppress(OSError, EOFError, RuntimeError, zipfile.BadZipFile):
-        if files := unzipped(cached):
-            return files
-    files = module.files()
+        if kept := unzipped(cached):
+            return kept
+    files: dict[str, bytes] = module.files()
     write_whole(cached, zipped(files))
     return files
