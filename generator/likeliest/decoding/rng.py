@@ -3,6 +3,7 @@
 import random
 import re
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +72,17 @@ class Lcg:
         uniforms /= MODULUS
         return uniforms
 
+    def tickets(self, samples: int, depth: int) -> NDArray[Any]:
+        """Set `depth` uniforms aside for each sample. Here a ticket is just the state before them."""
+        multipliers, increments = _jumps(depth, (samples - 1).bit_length())
+        states = multipliers[:samples] * np.uint32(self.state) + increments[:samples]
+        self.skip(samples * depth)
+        return states
+
+    def uniforms_at(self, tickets: NDArray[Any], step: int) -> NDArray[np.float64]:
+        multipliers, increments = _jumps(1, (step + 1).bit_length())
+        return np.asarray((tickets * multipliers[step + 1] + increments[step + 1]) * (1 / MODULUS))
+
 
 class MersenneTwister:
     """The numbers of CPython's `random.Random(seed).random()`, drawn by numpy from the same state."""
@@ -85,6 +97,12 @@ class MersenneTwister:
 
     def uniforms(self, count: int) -> NDArray[np.float64]:
         return self._twister.random_sample(count)
+
+    def tickets(self, samples: int, depth: int) -> NDArray[Any]:
+        return self.uniforms(samples * depth).reshape(samples, depth)
+
+    def uniforms_at(self, tickets: NDArray[Any], step: int) -> NDArray[np.float64]:
+        return tickets[:, step]
 
 
 Generator = Lcg | MersenneTwister

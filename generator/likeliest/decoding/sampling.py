@@ -1,0 +1,121 @@
+"""Drawing sequences: one in the open, or many at speed. Both give the same tokens for the same uniforms."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likeliest.decoding.arithmetic import Floats, Ints
+from likeliest.decoding.problem import Problem
+from likeliest.decoding.rng import Generator, Lcg
+from likeliest.decoding.table import Distribution, Table
+
+MAX_DRAWS = 10**9
+
+
+class Draw(NamedTuple):
+    state: int | None  # the LCG's, once advanced
+    u: float
+    node: int | None  # None once the sequence has ended: the uniform is spent all the same
+    low: float
+    high: float
+
+
+def draw_token(table: Table, q: Distribution, node: int, u: float) -> tuple[int, float, float]:
+    """The first child whose running sum exceeds u, or else the last possible one, and its interval."""
+    drawn = (node, 0.0, 0.0)
+    for child in range(table.first[node], table.first[node + 1]):
+        if q.p[child] > 0 and drawn[2] <= u:
+            drawn = (child, drawn[2], drawn[2] + float(q.p[child]))
+    return drawn
+
+
+def trace(table: Table, q: Distribution, generator: Generator) -> list[Draw]:
+    """One sample, step by step."""
+    node, draws = 0, []
+    for _ in range(table.depth):
+        u, ended = generator.random(), table.widths[node] == 0
+        node, low, high = draw_token(table, q, node, u)
+        state = generator.state if isinstance(generator, Lcg) else None
+        draws.append(Draw(state, u, None if ended else node, low, high))
+    return draws
+
+
+def check_draws(table: Table, samples: int, limit: int = MAX_DRAWS) -> None:
+    if samples * table.depth > limit:
+        most = limit // table.depth
+        raise Problem(
+            "too_many_draws",
+            {"samples": f"{samples:,.0f}", "depth": table.depth, "limit": f"{limit:,}", "most": f"{most:,}"},
+        )
+
+
+def upper_bounds(table: Table, q: Distribution) -> Floats:
+    """Each node's running sum in its row. The last possible token's is 1, to take what rounding leaves."""
+    bounds = np.ones(len(q.p))
+    for rows in table.batches:
+        possible = np.cumsum(q.p[rows] > 0, axis=1)
+        bounds[rows] = np.where(possible < possible[:, -1:], np.cumsum(q.p[rows], axis=1), 1)
+    return np.minimum(bounds, 1)
+
+
+class _Guide:
+    """`draw_token` for a whole block of samples, mostly without searching.
+
+    Each row's interval [0, 1) is cut into equal cells. A cell that lies within one token's share names
+    that token. The few with a bound inside name their first token, negated, and a search goes on from there.
+    """
+
+    def __init__(self, table: Table, q: Distribution, samples: int) -> None:
+        self.bounds = upper_bounds(table, q)
+        self.keys = table.parent + 1j * self.bounds  # complex numbers sort by row, then by bound
+        self.parent = table.parent
+        # Busy rows get more cells. A finished sequence gets one, which leads back to itself.
+        choices = np.maximum(table.widths - 1, 0)
+        self.cells = np.floor(np.sqrt(8 * min(samples, 10**7) * q.joint * choices))
+        self.cells = np.clip(self.cells, 1, 1 + 2048 * np.sqrt(choices).round())
+        self.start = np.cumsum(self.cells + 1) - (self.cells + 1)
+
+        owner = np.append(table.parent[1:], table.leaves)
+        order = np.argsort(owner, kind="stable")
+        owner, node = owner[order], np.append(np.arange(1, len(q.p)), table.leaves)[order]
+        bound = np.append(self.bounds[1:], np.ones(len(table.leaves)))[order]
+        last_cell = self._cell(owner, bound)
+        self.node = np.repeat(node, np.diff(last_cell, prepend=-1))
+        self.node[last_cell[bound < 1]] *= -1
+
+    def _cell(self, node: Ints, u: Floats) -> Ints:
+        cell = self.cells.take(node, mode="wrap")
+        cell *= u
+        cell += self.start.take(node, mode="wrap")
+        return cell.astype(np.intp)
+
+    def draw(self, node: Ints, u: Floats) -> Ints:
+        drawn = self.node.take(self._cell(node, u), mode="wrap")
+        unsure = np.flatnonzero(drawn < 0)
+        if len(unsure):
+            u, found = u[unsure], -drawn[unsure]
+            found += self.bounds[found] <= u
+            behind = np.flatnonzero(self.bounds[found] <= u)
+            if len(behind):
+                found[behind] = self.keys.searchsorted(self.parent[found[behind]] + 1j * u[behind], "right")
+            drawn[unsure] = found
+        return drawn
+
+
+def count_samples(table: Table, q: Distribution, generator: Generator, samples: int) -> NDArray[np.intp]:
+    """How often each sequence is drawn, in table order. Memory does not grow with `samples`."""
+    check_draws(table, samples)
+    guide = _Guide(table, q, samples)
+    counts = np.zeros(len(q.p), np.intp)
+    for done in range(0, int(samples), 2**14):
+        tickets = generator.tickets(min(2**14, int(samples) - done), table.depth)
+        node = np.zeros(len(tickets), np.intp)
+        for step, level in enumerate(table.levels):
+            node = guide.draw(node, generator.uniforms_at(tickets, step))
+            going = node >= level.start
+            if np.count_nonzero(going) < 0.7 * len(node):  # enough have finished to be worth setting aside
+                np.add.at(counts, node[~going], 1)
+                node, tickets = node[going], tickets[going]
+        np.add.at(counts, node, 1)
+    return counts[table.leaves]

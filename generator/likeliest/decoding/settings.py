@@ -1,0 +1,57 @@
+"""The options of `decode`, with their defaults and ranges."""
+
+import sys
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from likeliest.decoding.problem import Problem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    temperature: float = 1.0
+    scope: str = "token"  # or "sequence": temperature acts on the joint
+    top_k: int | None = None
+    top_p: float | None = None
+    min_p: float | None = None
+    typical_p: float | None = None
+    beam: int = 2
+    length_penalty: float = 0.0
+    samples: int = 6000
+    seed: int | str = 20260928
+    rng: str = "lcg"  # or "mt"
+    normalize: bool = False  # rescale rows of any sum, when a table is read
+
+    def __post_init__(self) -> None:
+        if not _within(self.temperature, 0, sys.float_info.max):
+            raise Problem("bad_temperature")
+        _check_choice("scope", self.scope, ["token", "sequence"])
+        _check_choice("rng", self.rng, ["lcg", "mt"])
+        if self.top_k is not None:
+            _check_count("top-k", self.top_k, 1)
+        for option, mass in [("top-p", self.top_p), ("min-p", self.min_p), ("typical-p", self.typical_p)]:
+            if mass is not None:
+                _check_range(option, mass, 0, 1)
+        _check_count("beam", self.beam, 1)
+        _check_range("length-penalty", self.length_penalty, -100, 100)
+        _check_count("samples", self.samples, 0)
+
+
+def _within(value: Any, least: float, most: float) -> bool:
+    return bool(isinstance(value, Real) and not isinstance(value, bool)) and bool(least <= value <= most)
+
+
+def _check_range(option: str, value: float, least: int, most: int) -> None:
+    if not _within(value, least, most):
+        raise Problem("bad_range", {"option": option, "least": least, "most": most})
+
+
+def _check_count(option: str, value: int, least: int) -> None:
+    if not _within(value, least, sys.float_info.max) or value % 1:
+        raise Problem("bad_count", {"option": option, "least": least})
+
+
+def _check_choice(option: str, value: str, choices: list[str]) -> None:
+    if value not in choices:
+        raise Problem("bad_choice", {"option": option, "choices": ", ".join(choices)})

@@ -1,0 +1,82 @@
+"""CSV as people save it: any common separator, a title above the header, blank rows, padded cells."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from likeliest.decoding.problem import Problem, clip
+from likeliest.decoding.table import MAX_BYTES, SPACES
+
+SEPARATORS = ",;\t|，；"
+Columns = Mapping[str, Sequence[str]]  # a column, and the headings it goes by, best first
+Record = tuple[int, list[str]]  # the line where it starts, and its cells
+
+
+def text_from(content: bytes, encoding: str = "utf-8") -> str:
+    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise Problem("workbook")
+    try:
+        name = codecs.lookup(encoding).name
+        text = content.decode(name)
+    except UnicodeError:
+        text = "\0"
+    except (LookupError, ValueError):
+        raise Problem("unknown_encoding", {"encoding": clip(encoding)}) from None
+    if "\0" in text:  # UTF-16 can pass for UTF-8, with a zero between letters
+        raise Problem("wrong_encoding", {"encoding": encoding.upper()})
+    return text
+
+
+def heading(cell: str) -> str:
+    """A header cell without its case, quotes, padding, or a unit in brackets."""
+    return re.sub("[ _-]+", " ", re.split("[(（[]", cell)[0].strip(f'"#*:：{SPACES}').lower())
+
+
+def find_header(text: str, columns: Columns) -> tuple[int, str, list[str]]:
+    """The first line that names the most columns: where it starts, its separator, and which it names."""
+    best: tuple[int, str, list[str]] = (0, ",", [])
+    for line in islice(re.finditer("[^\n]+", text), 200):
+        for separator in SEPARATORS:
+            headings = {heading(cell) for cell in line[0].split(separator, 200)}
+            named = [column for column, names in columns.items() if headings.intersection(names)]
+            if len(named) > len(best[2]):
+                best = (line.start(), separator, named)
+        if len(best[2]) == len(columns):
+            break
+    return best
+
+
+def locate(header: Record, column: str, names: Sequence[str]) -> int:
+    line, headings = header[0], [heading(cell) for cell in header[1]]
+    for name in names:
+        if headings.count(name) > 1:
+            raise Problem("repeated_column", {"line": line, "column": column})
+        if name in headings:
+            return headings.index(name)
+    raise Problem("missing_column", {"line": line, "column": column})
+
+
+def unify_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def records(text: str, start: int, separator: str) -> Iterator[Record]:
+    """The records from `start` on that are not blank."""
+    lines_above, body = text.count("\n", 0, start), text[start:]
+    if '"' in body:  # Python and Papa Parse each take padding on only one side of a quoted cell
+        pad = f"[{SPACES.replace(separator, '').replace(chr(10), '')}]*"
+        edge = f"[{separator}\n]"
+        body = re.sub(f'(^|{edge}){pad}("[^"]*(?:""[^"]*)*"){pad}(?={edge}|\\Z)', r"\1\2", body)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+    reader = csv.reader(io.StringIO(body), delimiter=separator, strict=True)
+    line = lines_above + 1
+    try:
+        for cells in reader:
+            if "".join(cells).strip(SPACES):
+                yield line, cells
+            line = lines_above + reader.line_num + 1
+    except csv.Error:
+        raise Problem("bad_quotes", {"line": line}) from None

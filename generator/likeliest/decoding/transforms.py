@@ -1,0 +1,111 @@
+"""Temperature and truncation: each turns the table's rows into other rows."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from likeliest.decoding.arithmetic import TIE, Floats, Mask, log, row_max, softmax
+from likeliest.decoding.search import keep_best, likeliest
+from likeliest.decoding.settings import Settings
+from likeliest.decoding.table import Distribution, Table, chain_rule
+
+COLDEST = 1e-300  # below this, log p / T could overflow
+
+
+def temper(table: Table, temperature: float, scope: str) -> tuple[Distribution, Floats]:
+    """Raise each row, or the joint, to 1/T. Also gives each node's log normaliser (NaN at T = 0).
+
+    Per token, a node's normaliser sums p^(1/T) over its row. Per sequence it sums over all the ways to
+    finish from there, so node 0 holds the one normaliser of the joint.
+    """
+    log_normaliser = np.full(len(table.p), 0.0 if temperature else np.nan)
+    if temperature == 1:
+        return table.given, log_normaliser
+    parent = table.parent
+    looking_ahead = table.levels[::-1] if scope == "sequence" else []
+
+    score = table.given.log_p.copy()
+    for level in looking_ahead:  # a token is worth the best sequence that goes through it
+        score[parent[level]] += row_max(score[level], parent[level])
+    if temperature == 0:
+        if scope == "sequence":
+            score[table.path(likeliest(table, table.given).node)] = 1  # beats any log probability
+        p = np.zeros(len(score))
+        p[0] = 1
+        for rows in table.batches:
+            p[rows] = keep_best(score[rows], 1)
+        return chain_rule(table, p, log(p)), log_normaliser
+
+    temperature = max(temperature, COLDEST)
+    best = row_max(score, parent)
+    log_weights = np.where(score >= best - TIE, 0, score - best) / temperature
+    for level in looking_ahead:  # ... and weighs as much as all of those sequences together
+        log_weights[parent[level]] += softmax(log_weights[level], parent[level])[2]
+    p, log_p, log_total = softmax(log_weights, parent)
+    log_normaliser[parent[1:]] = (best / temperature + log_total)[1:]
+    return chain_rule(table, p, log_p), log_normaliser
+
+
+# A truncation says which tokens to keep. `p` and `log_p` are (rows, tokens).
+Truncation = Callable[[Floats, Floats, Any], Mask]
+
+
+def top_k(p: Floats, log_p: Floats, k: int) -> Mask:
+    """The k likeliest, and any tied with the last of them."""
+    cut = np.sort(log_p)[:, -min(int(k), p.shape[1]), None]
+    return log_p >= cut - TIE
+
+
+def top_p(p: Floats, log_p: Floats, mass: float) -> Mask:
+    """The fewest of the likeliest that together reach `mass`."""
+    return keep_best(log_p, _shortest_run(p, -log_p, mass))
+
+
+def min_p(p: Floats, log_p: Floats, share: float) -> Mask:
+    """Those at least `share` times as likely as the likeliest."""
+    return np.asarray(log_p >= log_p.max(axis=1, keepdims=True) + log(share) - TIE)
+
+
+def typical(p: Floats, log_p: Floats, mass: float) -> Mask:
+    """Those whose surprise is nearest the row's entropy, until they reach `mass`, ties included."""
+    entropy = -np.cumsum(p * np.where(p > 0, log_p, 0), axis=1)[:, -1:]
+    distance = abs(-log_p - entropy)
+    cut = np.take_along_axis(np.sort(distance), _shortest_run(p, distance, mass) - 1, axis=1)
+    return np.asarray(distance <= cut + TIE)
+
+
+def _shortest_run(p: Floats, key: Floats, mass: float) -> Any:
+    """How many tokens it takes to reach `mass`, lowest `key` first. A mass of 1 takes them all."""
+    reached = np.cumsum(np.take_along_axis(p, np.argsort(key, kind="stable"), axis=1), axis=1)
+    return 1 + ((reached[:, :-1] < mass - TIE) | (mass == 1)).sum(axis=1, keepdims=True, dtype=np.intp)
+
+
+# By setting, in the order that Hugging Face transformers applies them.
+TRUNCATIONS: dict[str, Truncation] = {"top_k": top_k, "top_p": top_p, "min_p": min_p, "typical_p": typical}
+
+
+def truncate(table: Table, q: Distribution, settings: Settings) -> Distribution:
+    """Apply each truncation that is set, and renormalise the rows that lose a token."""
+    for setting, keep in TRUNCATIONS.items():
+        if (value := getattr(settings, setting)) is None:
+            continue
+        kept = q.log_p.copy()
+        for rows in table.batches:
+            kept[rows] = np.where(keep(q.p[rows], q.log_p[rows], value), q.log_p[rows], -np.inf)
+        cut = np.isin(table.parent, table.parent[kept != q.log_p])
+        p, log_p, _ = softmax(kept, table.parent)
+        q = chain_rule(table, np.where(cut, p, q.p), np.where(cut, log_p, q.log_p))
+    return q
+
+
+def transform(table: Table, settings: Settings) -> Distribution:
+    """The distribution that is sampled: temperature first, then truncation."""
+    return truncate(table, temper(table, settings.temperature, settings.scope)[0], settings)
+
+
+def cuts_a_tie(table: Table, before: Distribution, after: Distribution) -> bool:
+    """Whether truncation kept one token and dropped another as likely, as top-p may."""
+    kept = after.log_p > -np.inf
+    least_kept = -row_max(np.where(kept, -before.log_p, -np.inf), table.parent)
+    return bool((~kept & (abs(before.log_p - least_kept) <= TIE)).any())

@@ -1,0 +1,43 @@
+"""Tables back to rows and files."""
+
+import csv
+import io
+import json
+import re
+
+from likeliest.decoding.reading import COLUMNS, VERSION
+from likeliest.decoding.table import SPACES, Table
+
+# CSV loses white space in a token, and a spreadsheet runs what starts like a formula.
+_SAFE_IN_CSV = re.compile(f"(?![-=+@－＝＋＠])[^\0-\x1f\ud800-\udfff{SPACES}]+")
+
+
+def rows_of(table: Table) -> list[tuple[list[str], str, float]]:
+    """What `table_from_rows` takes."""
+    listed = zip(table.prefixes()[1:], table.p[1:].tolist(), strict=True)
+    return [(tokens[:-1], tokens[-1], probability) for tokens, probability in listed]
+
+
+def needs_json(table: Table) -> bool:
+    """Whether CSV would fail to bring the table back unchanged."""
+    return table.source is not None or not all(map(_SAFE_IN_CSV.fullmatch, table.tokens[1:]))
+
+
+def write_table(table: Table) -> tuple[str, str]:
+    """The text to save, and its file extension: "csv" where that is safe, else "json"."""
+    return (write_json(table), "json") if needs_json(table) else (_write_csv(table), "csv")
+
+
+def _write_csv(table: Table) -> str:
+    file = io.StringIO()
+    rows = ((" ".join(prefix), token, probability) for prefix, token, probability in rows_of(table))
+    csv.writer(file, lineterminator="\n").writerows([COLUMNS, *rows])
+    text = file.getvalue()
+    return text if text.isascii() else f"\ufeff{text}"  # Excel takes UTF-8 only with this mark
+
+
+def write_json(table: Table) -> str:
+    compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    rows = ",\n".join(compact(dict(zip(COLUMNS, row, strict=True))) for row in rows_of(table))
+    source = "" if table.source is None else f'"source":{compact(table.source)},'
+    return f'{{"version":{VERSION},{source}"rows":[\n{rows}\n]}}\n'
