@@ -1,0 +1,77 @@
+"""Trains a model on a review world, and measures its learning curve on the way."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from likeliest.objectives import prompts
+from likeliest.objectives.network import Network, log_likelihoods
+from likeliest.objectives.recipe import BATCH, CONTEXT, LAYERS, OBJECTIVES, WIDTH
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.training import Run, Weights
+from likeliest.objectives.world import RATING, SLOTS, VOCABULARY, Ids, World
+
+OnStep = Callable[[int, float], None]
+
+
+def checkpoints(steps: int) -> list[int]:
+    """From step 0, and dense early, where the curves move fastest."""
+    early = [
+        0,
+        10,
+        *range(25, 300, 25),
+        *range(300, 500, 50),
+        *range(500, 1000, 100),
+        *range(1000, 2500, 250),
+    ]
+    return [step for step in (*early, *range(2500, steps, 500)) if step < steps] + [steps]
+
+
+def ratings(network: Network, reviews: Ids) -> Ids:
+    """One protocol for all four models: the largest logit among the three ratings."""
+    logits = network.answer(prompts.blanked(network.model, reviews, RATING))
+    return SLOTS[RATING][logits[:, SLOTS[RATING]].argmax(1)]  # type: ignore[no-any-return]
+
+
+def scores(network: Network, world: World) -> dict[str, float]:
+    measured = {}
+    for kind, reviews in (("", world.held_out), ("seen_", world.seen)):
+        measured[f"{kind}accuracy"] = float(np.mean(ratings(network, reviews) == reviews[:, RATING]))
+        if not OBJECTIVES[network.model].both_ways:  # only such a model gives a whole line a probability
+            logits = network.infer(prompts.whole(reviews))
+            measured[f"{kind}line_loss"] = float(-log_likelihoods(logits, reviews).mean())
+    return measured
+
+
+def flops(model: str, length: int, vocabulary_size: int) -> int:
+    """The matrix products of one training step, for `length` tokens in the stack that gives the logits."""
+
+    def attention(queries: int, keys: int) -> int:
+        return 2 * (queries + keys) * WIDTH**2 + 2 * queries * keys * WIDTH
+
+    def block(tokens: int) -> int:
+        return attention(tokens, tokens) + 8 * tokens * WIDTH**2
+
+    layer = block(length) + (block(CONTEXT) + attention(length, CONTEXT) if OBJECTIVES[model].decoder else 0)
+    # Each product is a multiplication and an addition, done once forward and twice backward.
+    return 6 * BATCH * (LAYERS * layer + length * WIDTH * vocabulary_size)
+
+
+def train(settings: Settings, world: World, on_step: OnStep | None = None) -> tuple[dict[str, Any], Weights]:
+    """The loss of every step, the learning curve, and the final weights."""
+    run = Run(settings, world.stream, len(VOCABULARY))
+    losses: list[float] = []
+    curve = []
+    spent = {"scored_tokens": 0, "flops": 0}
+    for checkpoint in checkpoints(settings.steps):
+        while run.step < checkpoint:
+            losses.append(run.advance())
+            spent["scored_tokens"] += int(run.batch["scored"].sum())
+            spent["flops"] += flops(settings.model, run.batch["tokens"].shape[1], len(VOCABULARY))
+            if on_step:
+                on_step(run.step, losses[-1])
+        curve.append({"step": run.step, **scores(Network(settings.model, run.weights), world), **spent})
+    for point in curve:  # one batch's loss is noisy, so each point takes the last ten
+        point["loss"] = float(np.mean(losses[: max(int(point["step"]), 1)][-10:]))
+    return {"losses": losses, "curve": curve}, run.weights

@@ -1,0 +1,130 @@
+"""Keeps the study's results current. When they are, this needs only numpy and changes no file."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from likeliest import extras, paths
+from likeliest.decoding.rng import Lcg, seed_from
+from likeliest.files import write_whole
+from likeliest.objectives import graphs, world
+from likeliest.objectives.fingerprint import digest, of_code
+from likeliest.objectives.plan import PLAN, Planned
+
+FOLDER = paths.REFERENCE / "objectives"
+CACHE = paths.CACHE / "study"
+VERSION = 1
+TRAINING_CODE = ("runtime", "training", "network", "prompts", "curve")
+EVALUATION_CODE = ("world", "asking", "abilities", "probes", "bridge", "evaluation")
+
+Record = dict[str, Any]
+
+
+def training_key(planned: Planned) -> str:
+    """Changes when the code that trains, its settings or its data do."""
+    manifest, data = graphs.manifest(), world.make_world(planned.world)
+    model = manifest["models"][planned.settings.model]
+    return digest(
+        of_code(*TRAINING_CODE),
+        [manifest["files"][name] for name in model["graphs"].values()],
+        model["protocol"],
+        asdict(planned.settings),
+        [world.VOCABULARY.tokens, world.RATING],
+        *(data.train, data.held_out, data.seen),
+        Lcg(seed_from("train:0")).uniforms(4),
+    )
+
+
+def evaluation_key(planned: Planned) -> str:
+    return digest(training_key(planned), of_code(*EVALUATION_CODE), planned.group)
+
+
+def refresh(
+    retrain: bool = False, plan: Sequence[Planned] = PLAN, folder: Path = FOLDER, cache: Path = CACHE
+) -> None:
+    """Redo the runs that are missing, stale or damaged in `folder`; with `retrain`, all of them."""
+    stored = [] if retrain else (read_sealed(folder / "study.json") or {"runs": []})["runs"]
+    _complete(plan, {run["key"]: run for run in stored}, folder, cache, retrain)
+
+
+def rerun(
+    retrain: bool = False, plan: Sequence[Planned] = PLAN, folder: Path = FOLDER, cache: Path = CACHE
+) -> None:
+    """Do every run on this machine. Those in `cache` are done already, unless `retrain`."""
+    _complete(plan, {}, folder, cache, retrain)
+
+
+def results(folder: Path = FOLDER) -> list[Record]:
+    runs: list[Record] = json.loads((folder / "study.json").read_bytes())["runs"]
+    return runs
+
+
+def _complete(
+    plan: Sequence[Planned], stored: dict[str, Record], folder: Path, cache: Path, retrain: bool
+) -> None:
+    def current(planned: Planned) -> Record | None:
+        run = stored.get(evaluation_key(planned))
+        if run and planned.weights_file and file_digest(folder / planned.weights_file) != run["weights"]:
+            return None
+        return run
+
+    runs = {planned: current(planned) for planned in plan}
+    if missing := [planned for planned, run in runs.items() if run is None]:
+        extras.require("train")
+        from likeliest.objectives import study_runs
+
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache / "lock"):  # a second build waits, then finds the first one's runs
+            if retrain:
+                shutil.rmtree(cache / "runs", ignore_errors=True)
+            for planned, (run, weights) in zip(missing, study_runs.do(missing, cache / "runs"), strict=True):
+                runs[planned] = run
+                if planned.weights_file:
+                    write_whole(folder / planned.weights_file, weights)
+    write_whole(folder / "worlds.json", json.dumps(_worlds(), separators=(",", ":")).encode() + b"\n")
+    write_sealed(folder / "study.json", {"runs": list(runs.values())})
+
+
+def _worlds() -> Record:
+    """The review worlds as ids, for the browser."""
+    adjectives = [world.WORDS[slot] for slot in ("food_adjective", "staff_adjective")]
+    return {
+        "version": VERSION,
+        "vocabulary": world.VOCABULARY.tokens,
+        "template": world.TEMPLATE,
+        "slots": [words.tolist() for words in world.SLOTS],
+        "positive": world.VOCABULARY.encode(
+            word for words in adjectives for word in words[: len(words) // 2]
+        ),
+        "worlds": {
+            data.name: {
+                "train": data.train.tolist(),
+                "heldOut": data.held_out.tolist(),
+                "seen": data.seen.tolist(),
+            }
+            for data in map(world.make_world, world.WORLDS)
+        },
+    }
+
+
+def file_digest(path: Path) -> str | None:
+    return digest(path.read_bytes()) if path.is_file() else None
+
+
+def write_sealed(path: Path, content: Record) -> None:
+    """JSON that carries its own hash, so that damage is noticed even where it still parses."""
+    content = {"version": VERSION, **content}
+    write_whole(path, json.dumps(content | {"seal": digest(content)}, separators=(",", ":")).encode() + b"\n")
+
+
+def read_sealed(path: Path) -> Record | None:
+    try:
+        content: Record = json.loads(path.read_bytes())
+        return content if content.pop("seal") == digest(content) and content["version"] == VERSION else None
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        return None
