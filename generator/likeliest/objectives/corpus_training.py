@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from likeliest.decoding.rng import Lcg, seed_from
-from likeliest.objectives import asking, prompts
+from likeliest.objectives import asking, divergence, prompts
 from likeliest.objectives.corpus import HELD_OUT_BATCHES, LONGEST_LINE, Corpus
 from likeliest.objectives.corpus_tokens import join_tokens
 from likeliest.objectives.curve import OnStep, checkpoints
@@ -28,13 +28,13 @@ def train(
     """What was measured, and the final weights."""
     size = len(corpus.vocabulary)
     run = Run(settings, corpus.train, size)
+    watch = divergence.watching(on_step, size)
     losses: list[float] = []
     curve = []
     for checkpoint in checkpoints(settings.steps):
         while run.step < checkpoint:
             losses.append(run.advance())
-            if on_step:
-                on_step(run.step, losses[-1])
+            watch(run.step, losses[-1])
         network = Network(settings.model, run.weights)
         held_out = asking.own_objective(network, settings, corpus.held_out, size, HELD_OUT_BATCHES)
         curve.append({"step": run.step, "held_out_loss": held_out["loss"], "accuracy": held_out["accuracy"]})
