@@ -5,24 +5,24 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from likeliest import extras, paths
 from likeliest.decoding.rng import Lcg, seed_from
-from likeliest.files import write_whole
+from likeliest.files import write_folder, write_whole
 from likeliest.objectives import graphs, world
 from likeliest.objectives.fingerprint import digest, of_code
 from likeliest.objectives.plan import PLAN, Planned
+from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.sealed import Record, file_digest, read_sealed, write_sealed
+from likeliest.objectives.settings import Settings
 
 FOLDER = paths.REFERENCE / "objectives"
 CACHE = paths.CACHE / "study"
 VERSION = 1
 TRAINING_CODE = ("runtime", "training", "network", "prompts", "curve")
 EVALUATION_CODE = ("world", "asking", "abilities", "probes", "bridge", "evaluation")
-
-Record = dict[str, Any]
 
 
 def training_key(planned: Planned) -> str:
@@ -59,6 +59,14 @@ def rerun(
     _complete(plan, {}, folder, cache, retrain)
 
 
+def rerun_in(folder: Path, retrain: bool = False, plan: Sequence[Planned] = PLAN) -> None:
+    """The same in a folder of the user's, which also holds the cache, and whose other files are safe."""
+    cache = folder / ".likeliest-runs"
+    rerun(retrain, plan, cache / "results", cache)
+    names = [*filter(None, (planned.weights_file for planned in plan)), "worlds.json", "study.json"]
+    write_folder(folder, {name: (cache / "results" / name).read_bytes() for name in names})
+
+
 def results(folder: Path = FOLDER) -> list[Record]:
     runs: list[Record] = json.loads((folder / "study.json").read_bytes())["runs"]
     return runs
@@ -87,7 +95,17 @@ def _complete(
                 if planned.weights_file:
                     write_whole(folder / planned.weights_file, weights)
     write_whole(folder / "worlds.json", json.dumps(_worlds(), separators=(",", ":")).encode() + b"\n")
+    _refresh_example(folder / "example.json")
     write_sealed(folder / "study.json", {"runs": list(runs.values())})
+
+
+def _refresh_example(path: Path) -> None:
+    key = digest(of_code("example"), [training_key(Planned("", "course", Settings(m))) for m in OBJECTIVES])
+    if (read_sealed(path) or {}).get("key") != key:
+        extras.require("train")
+        from likeliest.objectives import example
+
+        write_sealed(path, {"key": key, "draws": {model: example.draws(model) for model in OBJECTIVES}})
 
 
 def _worlds() -> Record:
@@ -110,21 +128,3 @@ def _worlds() -> Record:
             for data in map(world.make_world, world.WORLDS)
         },
     }
-
-
-def file_digest(path: Path) -> str | None:
-    return digest(path.read_bytes()) if path.is_file() else None
-
-
-def write_sealed(path: Path, content: Record) -> None:
-    """JSON that carries its own hash, so that damage is noticed even where it still parses."""
-    content = {"version": VERSION, **content}
-    write_whole(path, json.dumps(content | {"seal": digest(content)}, separators=(",", ":")).encode() + b"\n")
-
-
-def read_sealed(path: Path) -> Record | None:
-    try:
-        content: Record = json.loads(path.read_bytes())
-        return content if content.pop("seal") == digest(content) and content["version"] == VERSION else None
-    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
-        return None

@@ -10,15 +10,9 @@ from likeliest.files import write_whole
 from likeliest.objectives import curve, evaluation, weights
 from likeliest.objectives.plan import Planned
 from likeliest.objectives.race import Job, race
+from likeliest.objectives.sealed import Record, file_digest, read_sealed, write_sealed
 from likeliest.objectives.settings import Settings
-from likeliest.objectives.study import (
-    Record,
-    evaluation_key,
-    file_digest,
-    read_sealed,
-    training_key,
-    write_sealed,
-)
+from likeliest.objectives.study import evaluation_key, training_key
 from likeliest.objectives.world import VOCABULARY, make_world
 
 
@@ -56,7 +50,6 @@ def _run(planned: Planned, cache: Path, on_step: curve.OnStep) -> tuple[Record, 
             **_rounded(measured),
         }
         write_sealed(record_file, record)
-    record.pop("version", None)
     return record, weights_file.read_bytes()
 
 

@@ -1,0 +1,39 @@
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from likeliest.paths import INSTALLED
+
+
+def study(
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="For the results. By default reference_outputs/ in a clone, else likeliest-study/.",
+        ),
+    ] = None,
+    retrain: Annotated[bool, typer.Option("--retrain", help="Forget the runs done so far.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Run the whole study on this machine: about 35 minutes of one core. Interrupted, it resumes."""
+    from rich.console import Console
+
+    from likeliest.objectives import study
+    from likeliest.objectives.tables import study_tables
+
+    folder = out or (Path("likeliest-study") if INSTALLED else study.FOLDER)
+    if folder.resolve() == study.FOLDER and not INSTALLED:
+        study.rerun(retrain)
+    else:
+        study.rerun_in(folder, retrain)
+
+    runs = study.results(folder)
+    if as_json:
+        print(json.dumps({"version": study.VERSION, "runs": runs}))
+    else:
+        Console().print(*study_tables(runs))
+    print(f"The results are in {folder}", file=sys.stderr)

@@ -1,0 +1,109 @@
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from likeliest import extras
+from likeliest.errors import InputError
+from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.settings import Settings
+
+
+def _option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text)
+
+
+def train(
+    models: Annotated[
+        list[str] | None,
+        _option("--model", "|".join(OBJECTIVES), "Repeat it for several. All four by default."),
+    ] = None,
+    steps: Annotated[int, _option("--steps", "N", "Training steps.")] = Settings.steps,
+    seed: Annotated[
+        str, _option("--seed", "S", "Any text. It fixes the weights and the batches.")
+    ] = Settings.seed,
+    world: Annotated[
+        str | None, _option("--world", "course|control", "The review world. The course's by default.")
+    ] = None,
+    corpus: Annotated[Path | None, _option("--corpus", "FILE", "Train on your own text instead.")] = None,
+    encoding: Annotated[
+        str | None, _option("--encoding", "E", "The corpus's encoding, if not UTF-8.")
+    ] = None,
+    learning_rate: Annotated[float, _option("--learning-rate", "R", "At its peak.")] = Settings.learning_rate,
+    initial_scale: Annotated[
+        float, _option("--initial-scale", "S", "The first weights' standard deviation.")
+    ] = Settings.initial_scale,
+    mask_rate: Annotated[
+        float, _option("--mask-rate", "R", "BERT and T5: the share of tokens hidden.")
+    ] = Settings.mask_rate,
+    span_length: Annotated[
+        float, _option("--span-length", "L", "T5: a span's mean length.")
+    ] = Settings.span_length,
+    scored_share: Annotated[
+        float, _option("--scored-share", "R", "GPT and prefix LM: the share of labels scored.")
+    ] = Settings.scored_share,
+    shift: Annotated[bool, typer.Option(help="Not shifting the labels is a classic mistake.")] = True,
+    causal: Annotated[bool, typer.Option(help="So is leaving out the causal mask.")] = True,
+    out: Annotated[
+        Path | None, _option("--out", "DIR", "Save each model's weights and results here.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Train GPT, prefix LM, BERT and T5 on the same text, and compare what they learn."""
+    if corpus and world:
+        raise InputError("--world and --corpus both name the text to train on. Give only one.")
+    if encoding and not corpus:
+        raise InputError("--encoding describes the file given with --corpus, and there is none.")
+    runs = [
+        Settings(
+            model,
+            seed,
+            steps,
+            learning_rate,
+            initial_scale,
+            mask_rate,
+            span_length,
+            scored_share,
+            shift,
+            causal,
+        )
+        for model in dict.fromkeys(name.lower() for name in models or OBJECTIVES)
+    ]
+
+    extras.require("train")
+    from rich.console import Console
+
+    from likeliest.objectives import tables, user_runs, weights
+    from likeliest.objectives.world import VOCABULARY, make_world
+
+    data: Any
+    if corpus:
+        from likeliest.objectives import corpus as corpora
+        from likeliest.objectives import corpus_training
+
+        data = corpora.read(corpus, encoding or "utf-8")
+        name, vocabulary, train_one, report = (
+            "corpus",
+            data.vocabulary,
+            corpus_training.train,
+            corpus_training.tables,
+        )
+    else:
+        data = make_world((world or "course").lower())
+        name, vocabulary, train_one, report = data.name, VOCABULARY, user_runs.on_reviews, tables.train_tables
+
+    if out:
+        for settings in runs:
+            user_runs.claim(out, settings.model)
+    trained = user_runs.together(train_one, runs, data)
+    results = {settings.model: result for settings, (result, _) in zip(runs, trained, strict=True)}
+    if as_json:
+        print(json.dumps({"version": 1, "data": name, "models": results}, ensure_ascii=False))
+    else:
+        Console().print(*report(results))
+    if out:
+        for settings, (result, final) in zip(runs, trained, strict=True):
+            user_runs.save(out, weights.Saved(settings, vocabulary, name, final), result)
+        print(f"Weights and results are in {out}", file=sys.stderr)
