@@ -68,7 +68,7 @@ def row_max(values: Floats, row: Ints) -> Floats:
     row = row - row[0]
     largest = np.full(row[-1] + 1, -np.inf)
     np.maximum.at(largest, row, values)
-    return largest.take(row)
+    return np.asarray(largest[row])
 
 
 def softmax(log_weights: Floats, row: Ints) -> tuple[Floats, Floats, Floats]:

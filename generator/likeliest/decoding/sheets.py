@@ -40,7 +40,7 @@ def find_header(text: str, columns: Columns) -> tuple[int, str, list[str]]:
     best: tuple[int, str, list[str]] = (0, ",", [])
     for line in islice(re.finditer("[^\n]+", text), 200):
         for separator in SEPARATORS:
-            headings = {heading(cell) for cell in line[0].split(separator, 200)}
+            headings = {heading(cell) for cell in line[0].split(separator, 200)[:200]}
             named = [column for column, names in columns.items() if headings.intersection(names)]
             if len(named) > len(best[2]):
                 best = (line.start(), separator, named)

@@ -1,0 +1,35 @@
+/** Errors and notices are a code and its values, so that a page can word them in any language. */
+
+import type messages from "../../generator/likeliest/decoding/messages.json";
+
+export type Code = keyof typeof messages;
+export type Values = Record<string, string | number>;
+export interface Message {
+  code: Code;
+  values: Values;
+}
+
+/** What is wrong with a table or a setting. */
+export class Problem extends Error implements Message {
+  constructor(
+    readonly code: Code,
+    readonly values: Values = {},
+  ) {
+    super(code);
+  }
+}
+
+/** A problem or notice as a sentence. `label` fills one template of a language. */
+export function word({ code, values }: Message, label: (code: Code, values: Values) => string): string {
+  const named = { ...values };
+  if ("prefix" in values) named.prefix = label(values.prefix ? "prefix" : "empty_prefix", values);
+  const message = label(code, named);
+  const place = (["line", "row"] as const).find((unit) => unit in values);
+  return place ? label(`at_${place}`, { ...values, message }) : message;
+}
+
+/** The user's text, short enough for a message. */
+export const clip = (text: string): string => text.replace(/^(.{80}).[\s\S]*/su, "$1…");
+
+/** A whole number with commas between its thousands. */
+export const grouped = (count: number): string => count.toLocaleString("en-US");

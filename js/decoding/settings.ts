@@ -1,0 +1,54 @@
+/** The options of `decode`, with their defaults and ranges. */
+
+import { Problem } from "./problem";
+
+export type Scope = "token" | "sequence";
+
+export const DEFAULTS = {
+  temperature: 1,
+  scope: "token" as Scope,
+  topK: null as number | null,
+  topP: null as number | null,
+  minP: null as number | null,
+  typicalP: null as number | null,
+  beam: 2,
+  lengthPenalty: 0,
+  samples: 6000,
+  seed: 20260928 as number | string,
+  rng: "lcg" as "lcg" | "mt",
+  normalize: false, // rescale rows of any sum, when a table is read
+};
+export type Settings = typeof DEFAULTS;
+
+export function settingsFrom(options: Partial<Settings> = {}): Settings {
+  const settings = { ...DEFAULTS };
+  for (const [option, value] of Object.entries(options)) {
+    if (!Object.hasOwn(DEFAULTS, option)) throw new Problem("unknown_option", { option });
+    if (value !== undefined) Object.assign(settings, { [option]: value });
+  }
+  if (!within(settings.temperature, 0, Number.MAX_VALUE)) throw new Problem("bad_temperature");
+  checkChoice("scope", settings.scope, ["token", "sequence"]);
+  checkChoice("rng", settings.rng, ["lcg", "mt"]);
+  if (settings.topK !== null) checkCount("top-k", settings.topK, 1);
+  const masses = { "top-p": settings.topP, "min-p": settings.minP, "typical-p": settings.typicalP };
+  for (const [option, mass] of Object.entries(masses)) if (mass !== null) checkRange(option, mass, 0, 1);
+  checkCount("beam", settings.beam, 1);
+  checkRange("length-penalty", settings.lengthPenalty, -100, 100);
+  checkCount("samples", settings.samples, 0);
+  return settings;
+}
+
+const within = (value: unknown, least: number, most: number) =>
+  typeof value === "number" && least <= value && value <= most;
+
+function checkRange(option: string, value: number, least: number, most: number): void {
+  if (!within(value, least, most)) throw new Problem("bad_range", { option, least, most });
+}
+
+function checkCount(option: string, value: number, least: number): void {
+  if (!Number.isInteger(value) || value < least) throw new Problem("bad_count", { option, least });
+}
+
+function checkChoice(option: string, value: string, choices: string[]): void {
+  if (!choices.includes(value)) throw new Problem("bad_choice", { option, choices: choices.join(", ") });
+}

@@ -1,0 +1,94 @@
+/** CSV as people save it: any common separator, a title above the header, blank rows, padded cells. */
+
+import Papa from "papaparse";
+import { clip, Problem } from "./problem";
+
+const SEPARATORS = ",;\t|，；";
+export type Columns = Record<string, string[]>; // a column, and the headings it goes by, best first
+export type SheetRecord = [line: number, cells: string[]];
+
+export function textFrom(content: Uint8Array, encoding = "utf-8"): string {
+  if (["80,75,3,4", "208,207,17,224"].includes(content.subarray(0, 4).join())) throw new Problem("workbook");
+  let text = "\0";
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(content);
+  } catch (error) {
+    if (error instanceof RangeError) throw new Problem("unknown_encoding", { encoding: clip(encoding) });
+  }
+  // UTF-16 can pass for UTF-8, with a zero between letters.
+  if (text.includes("\0")) throw new Problem("wrong_encoding", { encoding: encoding.toUpperCase() });
+  return text;
+}
+
+/** A header cell without its case, quotes, padding, or a unit in brackets. */
+function heading(cell: string): string {
+  const bare = cell.split(/[(（[]/, 1)[0].match(/[^"#*:：\s](.*[^"#*:：\s])?/s)?.[0] ?? "";
+  return bare.toLowerCase().replace(/[ _-]+/g, " ");
+}
+
+/** The first line that names the most columns: where it starts, its separator, and which it names. */
+export function findHeader(text: string, columns: Columns) {
+  let best = { start: 0, separator: ",", named: [] as string[] };
+  let lines = 0;
+  for (const line of text.matchAll(/[^\n]+/g)) {
+    for (const separator of SEPARATORS) {
+      const headings = line[0].split(separator, 200).map(heading);
+      const named = Object.keys(columns).filter((column) =>
+        columns[column].some((n) => headings.includes(n)),
+      );
+      if (named.length > best.named.length) best = { start: line.index, separator, named };
+    }
+    if (best.named.length === Object.keys(columns).length || ++lines === 200) break;
+  }
+  return best;
+}
+
+export function locate([line, cells]: SheetRecord, column: string, names: string[]): number {
+  const headings = cells.map(heading);
+  for (const name of names) {
+    if (headings.indexOf(name) !== headings.lastIndexOf(name))
+      throw new Problem("repeated_column", { line, column });
+    if (headings.includes(name)) return headings.indexOf(name);
+  }
+  throw new Problem("missing_column", { line, column });
+}
+
+export const unifyLines = (text: string): string => text.replace(/\r\n?/g, "\n");
+
+function lineBreaks(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** The records from `start` on that are not blank, `most` at most. */
+export function* records(
+  text: string,
+  start: number,
+  separator: string,
+  most: number,
+): Generator<SheetRecord> {
+  let body = text.slice(start);
+  if (body.includes('"')) {
+    // Python and Papa Parse each take padding on only one side of a quoted cell.
+    const pad = `[^\\S${separator}\n]*`;
+    const edge = `[${separator}\n]`;
+    body = body.replace(new RegExp(`(^|${edge})${pad}("[^"]*(?:""[^"]*)*")${pad}(?=${edge}|$)`, "g"), "$1$2");
+  }
+  const found: SheetRecord[] = [];
+  let line = lineBreaks(text.slice(0, start)) + 1;
+  let broken = false;
+  Papa.parse<string[]>(body, {
+    delimiter: separator,
+    newline: "\n",
+    step({ data, errors }, parser) {
+      broken = errors.length > 0;
+      if (broken || found.length === most) return parser.abort();
+      const joined = data.join("");
+      if (joined.trim()) found.push([line, data]);
+      line += 1 + lineBreaks(joined);
+    },
+  });
+  yield* found;
+  if (broken) throw new Problem("bad_quotes", { line });
+}

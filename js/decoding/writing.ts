@@ -1,0 +1,39 @@
+/** Tables back to rows and files. */
+
+import Papa from "papaparse";
+import { COLUMNS, type Row, VERSION } from "./reading";
+import { sequence, type Table } from "./table";
+
+// CSV loses white space in a token, and a spreadsheet runs what starts like a formula.
+const SAFE_IN_CSV = /^(?![-=+@－＝＋＠])[^\0- \p{Surrogate}\s]+$/u;
+
+/** What `tableFromRows` takes. Row i is node i + 1. */
+export function rowsOf(table: Table): Row[] {
+  return table.tokens
+    .slice(1)
+    .map((token, i) => ({
+      prefix: sequence(table, table.parent[i + 1]),
+      token,
+      probability: table.given.p[i + 1],
+    }));
+}
+
+/** Whether CSV would fail to bring the table back unchanged. */
+export const needsJson = (table: Table): boolean =>
+  table.source !== undefined || !table.tokens.slice(1).every((token) => SAFE_IN_CSV.test(token));
+
+/** The text to save, and its file extension: "csv" where that is safe, else "json". */
+export const writeTable = (table: Table): [text: string, extension: "csv" | "json"] =>
+  needsJson(table) ? [writeJson(table), "json"] : [writeCsv(table), "csv"];
+
+function writeCsv(table: Table): string {
+  const rows = rowsOf(table).map(({ prefix, token, probability }) => [prefix.join(" "), token, probability]);
+  const text = `${Papa.unparse([Object.keys(COLUMNS), ...rows], { newline: "\n" })}\n`;
+  return /[^\0-~\x7f]/.test(text) ? `\ufeff${text}` : text; // Excel takes UTF-8 only with this mark
+}
+
+export function writeJson(table: Table): string {
+  const rows = rowsOf(table).map((row) => JSON.stringify(row));
+  const source = table.source === undefined ? "" : `"source":${JSON.stringify(table.source)},`;
+  return `{"version":${VERSION},${source}"rows":[\n${rows.join(",\n")}\n]}\n`;
+}
