@@ -1,0 +1,152 @@
+"""A Hugging Face causal model, run a batch of prefixes at a time on its key-value cache."""
+
+import copy
+import inspect
+import os
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from likeliest.errors import InputError
+from likeliest.realmodel.hub import Location
+from likeliest.realmodel.level import Ids, Indices, Level
+
+PASS_BYTES = 256 * 2**20  # a level whose logits and cache need more than this takes several passes
+
+
+class Model:
+    def __init__(self, location: Location, network: Any, tokenizer: Any) -> None:
+        self.location = location
+        self.network = network.eval()
+        self.tokenizer = tokenizer
+        takes = inspect.signature(network.forward).parameters
+        self._last_only = {"logits_to_keep": 1} if "logits_to_keep" in takes else {}
+
+    def start(self, prompt: str, depth: int) -> Level:
+        """The level that holds the prompt alone, if it leaves room for `depth` more tokens."""
+        ids = self.tokenizer(prompt)["input_ids"]
+        if not ids:
+            raise InputError("the model's tokenizer finds no token in the prompt.")
+        context = getattr(self.network.config.get_text_config(), "max_position_embeddings", None) or 0
+        if 0 < context < len(ids) + depth - 1:
+            raise InputError(
+                f"the prompt has {len(ids):,} tokens and the depth is {depth}, "
+                f"but this model reads at most {context:,} tokens."
+            )
+        return self._run(torch.tensor([ids]), None, [()], np.zeros(1))
+
+    @torch.inference_mode()
+    def _run(
+        self, ids: torch.Tensor, cache: Any, prefixes: list[Ids], log_prefix: NDArray[np.float64]
+    ) -> Level:
+        """One pass over `ids` (prefixes, length), all but whose last tokens the `cache` has seen."""
+        output = self.network(
+            input_ids=ids if cache is None else ids[:, -1:],
+            cache=cache,
+            use_cache=True,
+            **self._last_only,
+        )
+        log_next = output.logits[:, -1].double().log_softmax(-1).numpy()
+        if np.isnan(log_next).any():
+            raise InputError("the model's output is not a number; its weights may be damaged.")
+        cache = output.get("cache")  # a model that keeps none rereads the whole prefix
+
+        @torch.inference_mode()
+        def extend(parents: Indices, tokens: Indices) -> Level:
+            inherited = copy.deepcopy(
+                cache
+            )  # a pass appends to its cache, and this one may have more children
+            if inherited is not None:
+                inherited.reorder_cache(torch.from_numpy(parents))
+            return self._run(
+                torch.cat([ids[parents], torch.from_numpy(tokens)[:, None]], dim=1),
+                inherited,
+                [(*prefixes[parent], int(token)) for parent, token in zip(parents, tokens, strict=True)],
+                log_prefix[parents] + log_next[parents, tokens],
+            )
+
+        bytes_each = (2 * log_next.nbytes + _cache_bytes(cache)) // len(prefixes)
+        ends = np.isin(np.arange(log_next.shape[1]), self._end_ids())
+        return Level(prefixes, log_prefix, log_next, ends, max(1, PASS_BYTES // bytes_each), extend)
+
+    def _end_ids(self) -> list[int]:
+        listed = self.network.generation_config.eos_token_id
+        ids = [*(listed if isinstance(listed, list) else [listed]), self.tokenizer.eos_token_id]
+        return [token for token in ids if token is not None]
+
+    def names(self, ids: Iterable[int]) -> dict[int, str]:
+        """Each token's text, followed by its id where the text is shared, empty or part of a character."""
+        # Some tokenizers drop a leading space at the start of a text, so read each token after a letter.
+        letter = self.tokenizer("a", add_special_tokens=False)["input_ids"]
+        start = len(self._decode(letter))
+        texts = {token: self._decode([*letter, token])[start:] for token in sorted(set(ids))}
+        uses = Counter(texts.values())
+        return {
+            token: text if text and uses[text] == 1 and not {"\ufffd", "⟨"} & {*text} else f"{text}⟨{token}⟩"
+            for token, text in texts.items()
+        }
+
+    def _decode(self, ids: list[int]) -> str:
+        return str(self.tokenizer.decode(ids, clean_up_tokenization_spaces=False))
+
+    @torch.inference_mode()
+    def reads_ahead(self) -> bool:
+        """Whether a later token changes an earlier prediction, as in BERT, which transformers also loads."""
+        ids = torch.tensor([[1, 2], [1, 3]])
+        first = self.network(input_ids=ids).logits[:, 0].log_softmax(-1)
+        return bool((first[0] - first[1]).abs().max() > 1e-2)
+
+
+def load(location: Location) -> Model:
+    """Load weights and a tokenizer, and nothing that could run: no model code, no kernel from the Hub."""
+    os.environ["USE_HUB_KERNELS"] = "NO"
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"  # or a thread asks the Hub to convert old weights
+    where = {"revision": location.revision, "trust_remote_code": False}
+    try:
+        config = transformers.AutoConfig.from_pretrained(location.name, **where)
+        if config.is_encoder_decoder or type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+            raise InputError(_not_causal(location))
+        if getattr(config, "quantization_config", None):
+            raise InputError(f"{location.name} is quantised; use the model that it was made from.")
+        loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
+            location.name,
+            dtype=torch.float32,
+            attn_implementation="eager",  # a config.json may name a kernel on the Hub here
+            weights_only=True,
+            output_loading_info=True,
+            **where,
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(location.name, **where)
+    except InputError:
+        raise
+    except Exception as error:  # each of the loaders under transformers has error types of its own
+        if "trust_remote_code" in str(error):
+            raise InputError(
+                f"{location.name} needs code of its own, and Likeliest never runs that."
+            ) from None
+        reason = str(error).strip().partition("\n")[0]
+        raise InputError(f"{location.name} could not be loaded: {reason}") from None
+
+    network, report = loaded
+    if report["missing_keys"]:  # transformers would fill these with random numbers
+        raise InputError(f"{location.name} has no weights for {min(report['missing_keys'])}.")
+    model = Model(location, network, tokenizer)
+    if model.reads_ahead():
+        raise InputError(_not_causal(location))
+    return model
+
+
+def _not_causal(location: Location) -> str:
+    return (
+        f"{location.name} is not a causal language model: one that, like GPT, continues a text left to right."
+    )
+
+
+def _cache_bytes(cache: Any) -> int:
+    held = (value for layer in getattr(cache, "layers", []) for value in vars(layer).values())
+    return sum(value.nbytes for value in held if isinstance(value, torch.Tensor))

@@ -1,0 +1,49 @@
+"""The stored trees and survey, and the counts that the lesson reports from them."""
+
+import json
+from typing import Any
+
+from likeliest.paths import REFERENCE
+
+TREES = 12
+SURVEY_FILE = REFERENCE / "real" / "survey.json"
+TREE_FILES = [REFERENCE / "real" / f"tree-{number:02}.json" for number in range(1, TREES + 1)]
+
+Case = dict[str, Any]  # one prompt at one length
+
+
+def trees() -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in TREE_FILES]
+
+
+def survey() -> dict[str, Any]:
+    return dict(json.loads(SURVEY_FILE.read_bytes()))
+
+
+def misses(case: Case) -> list[bool]:
+    """For each width, whether a likelier continuation is known: certain, even if the budget ran out."""
+    return [found["tokens"] != case["likeliest"]["tokens"] for found in case["beams"]]
+
+
+def tally(cases: list[Case]) -> list[dict[str, Any]]:
+    """For each length, how many prompts each width missed, and how many searches the budget cut short."""
+    tallies = []
+    for length in sorted({case["length"] for case in cases}):
+        same = [case for case in cases if case["length"] == length]
+        tallies.append(
+            {
+                "length": length,
+                "missed": [sum(column) for column in zip(*map(misses, same), strict=True)],
+                "unproven": sum(not case["likeliest"]["proven"] for case in same),
+                "most_opened": max(case["likeliest"]["opened"] for case in same),
+            }
+        )
+    return tallies
+
+
+def held(source: dict[str, Any], tokens: list[str], renormalised: float) -> float:
+    """The model's own probability of one of a tree's sequences."""
+    kept = {tuple(row["prefix"]): row["mass"] for row in source["kept"]}
+    for length in range(len(tokens)):
+        renormalised *= kept[tuple(tokens[:length])]
+    return renormalised
