@@ -1,0 +1,38 @@
+/** How figures write a table's sequences and their probabilities. */
+import { type Distribution, path, sequence, type Table } from "../decoding/table";
+import { probability, scientific, showToken } from "./format";
+
+const compact = new WeakMap<Table, boolean>();
+
+/** Tokens run together only where every token is one letter or digit, so no two names can be alike. */
+export function nameOf(table: Table, node: number): string {
+  if (!compact.has(table)) compact.set(table, table.tokens.every((token, i) => !i || /^\w$/.test(token)));
+  return sequence(table, node).map(showToken).join(compact.get(table) ? "" : " ");
+}
+
+/** The log tells a probability that has rounded to 0 from one that is 0. */
+const show = (p: number, logP: number, places: number) =>
+  p < 1e-300 && logP > -Infinity ? scientific(logP) : probability(p, places);
+
+export const jointText = (q: Distribution, node: number): string => show(q.joint[node], q.logJoint[node], 3);
+
+/** A table's own 0.6 stays 0.6. */
+export function stepText(q: Distribution, node: number): string {
+  const text = show(q.p[node], q.logP[node], 3);
+  return Math.abs(Number(text) - q.p[node]) < 1e-12 ? String(Number(text)) : text;
+}
+
+/** Such as `p(0 | A)`. */
+export function stepName(table: Table, node: number, letter = "p"): string {
+  const before = table.parent[node] ? ` | ${nameOf(table, table.parent[node])}` : "";
+  return `${letter}(${showToken(table.tokens[node])}${before})`;
+}
+
+export const letterOf = (table: Table, q: Distribution): string => (q.p === table.given.p ? "p" : "q");
+
+export function productFormula(table: Table, q: Distribution, node: number): string {
+  const [steps, letter] = [path(table, node), letterOf(table, q)];
+  const names = steps.length <= 3 ? [steps.map((step) => stepName(table, step, letter)).join(" × ")] : [];
+  const factors = steps.length > 1 ? [...names, steps.map((step) => stepText(q, step)).join(" × ")] : [];
+  return [`${letter}(${nameOf(table, node)})`, ...factors, jointText(q, node)].join(" = ");
+}

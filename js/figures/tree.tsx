@@ -1,0 +1,183 @@
+/** A table as a tree, left to right: each token with its probability, and each sequence with its joint. */
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { type Distribution, isLeaf, path, sequence, spell, type Table } from "../decoding/table";
+import { shell } from "../shell/labels";
+import type { Bound } from "./controls";
+import { type Folded, fold } from "./folding";
+import { probability, showToken, whole } from "./format";
+import { type Colour, paint } from "./legend";
+import { textWidth, useWidth } from "./measure";
+import { jointText, productFormula, stepText } from "./naming";
+import { Formula, Pointable, usePointer } from "./pointing";
+import type { Sheet } from "./sheet";
+
+/** A path drawn in colour, with its name at its end. */
+export interface Mark {
+  node: number;
+  label: string;
+  colour: Colour;
+}
+
+interface Props {
+  table: Table;
+  /** After temperature or truncation; shown beside the table's own numbers. */
+  q?: Distribution;
+  marks?: readonly Mark[];
+  /** False shows the conditionals alone. */
+  joints?: boolean;
+  /** Nodes that must not be folded away. */
+  keep?: readonly number[];
+  /** Folds that the reader has opened. Give a field, and links restore them. */
+  opened?: Bound<number[]>;
+  /** A node's look: on a chosen path, ruled out, or not reached yet. */
+  state?: (node: number) => "lit" | "dropped" | "unseen" | undefined;
+  /** Replaces a node's own probability, for editing. */
+  input?: (node: number) => ComponentChildren;
+  /** The formula for one token's probability. */
+  explainStep?: (node: number) => string;
+}
+
+const ROOT = 8;
+const LEAST_GAP = 22;
+const LONGEST_TOKEN = 120;
+
+export function treeSheet(table: Table, q: Distribution = table.given, joints = true): Sheet {
+  const reshaped = q.p !== table.given.p;
+  return {
+    columns: [shell("prefix"), shell("token"), "p", ...(reshaped ? ["q"] : []), ...(joints ? [shell("joint")] : [])],
+    rows: table.tokens.slice(1).map((token, i) => [
+      spell(sequence(table, table.parent[i + 1])),
+      token,
+      table.given.p[i + 1],
+      ...(reshaped ? [q.p[i + 1]] : []),
+      ...(joints ? [q.joint[i + 1]] : []),
+    ]),
+  };
+}
+
+/** Where each step's column starts and ends. The gaps between columns take what width is left. */
+function columnsOf(table: Table, folded: Folded, numberWidth: (node: number) => number, endWidth: number, room: number) {
+  const widths = [ROOT];
+  const widen = (step: number, width: number) => (widths[step] = Math.max(widths[step] ?? 0, width));
+  for (const node of folded.nodes.keys()) {
+    const token = Math.min(LONGEST_TOKEN, textWidth(showToken(table.tokens[node]), 15));
+    if (node) widen(table.lengths[node], token + numberWidth(node) + 14);
+  }
+  for (const { parent, hidden } of folded.folds) {
+    widen(table.lengths[parent] + 1, textWidth(shell("more", { count: whole(hidden.length) }), 13) + 14);
+  }
+  const steps = widths.length - 1;
+  const pills = widths.reduce((sum, width) => sum + width);
+  const spare = Math.max(0, room - pills - endWidth - steps * LEAST_GAP);
+  const gap = LEAST_GAP + Math.min(110, ((endWidth ? 0.62 : 1) * spare) / steps);
+  let x = -gap;
+  const starts = widths.map((_, step) => (x += gap + (widths[step - 1] ?? 0)));
+  const end = pills + steps * gap;
+  return { widths, starts, end, total: Math.max(end + endWidth, room) };
+}
+
+export function Tree(props: Props) {
+  const { table, q = table.given, marks = [], joints = true, keep = [], state, input } = props;
+  const [box, room] = useWidth();
+  const ownOpened = useSignal<number[]>([]);
+  const opened = props.opened ?? ownOpened;
+  const pointer = usePointer(table);
+  const kept = [...keep, ...marks.map((mark) => mark.node)];
+  const folded = useMemo(() => fold(table, kept, opened.value), [table, kept.join(), opened.value]);
+
+  const reshaped = q.p !== table.given.p;
+  const numberWidth = (node: number) =>
+    (input ? 58 : Math.max(30, textWidth(stepText(table.given, node), 13) + 8)) + (reshaped ? 76 : 0);
+  const { widths, starts, end, total } = columnsOf(table, folded, numberWidth, joints ? 128 : 0, room);
+  const pitch = folded.lines > 8 ? 36 : 48;
+  const y = (line: number) => (line + 0.5) * pitch;
+  // In percent, so that the drawing also fits a printed page.
+  const at = (x: number, width: number, line: number) => ({ left: `${(100 * x) / total}%`, width: `${(100 * width) / total}%`, top: `${y(line)}px` });
+  const lineOf = (node: number) => folded.nodes.get(node) ?? 0;
+  function branch(parent: number, line: number, shift = 0): string {
+    const step = table.lengths[parent];
+    const [x0, x1] = [starts[step] + widths[step], starts[step + 1]];
+    const [y0, y1] = [y(lineOf(parent)) + shift, y(line) + shift];
+    return `M${x0} ${y0}C${(x0 + x1) / 2} ${y0} ${(x0 + x1) / 2} ${y1} ${x1} ${y1}`;
+  }
+
+  const nodes = [...folded.nodes.keys()].slice(1);
+  const leaves = nodes.filter((node) => isLeaf(table, node));
+  const pointed = pointer.value;
+  const factors = pointed?.kind === "joint" ? path(table, pointed.node) : [];
+  const look = (node: number) => state?.(node) ?? (reshaped && q.logJoint[node] === -Infinity && table.given.joint[node] > 0 ? "dropped" : "");
+  const foldMass = (hidden: number[]) => hidden.reduce((sum, node) => sum + q.joint[node], 0);
+  const longestBar = Math.max(...leaves.map((leaf) => Math.max(q.joint[leaf], table.given.joint[leaf])));
+  const stepFormula = props.explainStep ?? ((node: number) => productFormula(table, q, node));
+
+  return (
+    <div ref={box}>
+      <div class="scroll tree-box">
+        <div class="tree" style={{ height: `${folded.lines * pitch}px`, minWidth: total > room ? `${total}px` : "" }}>
+          <svg viewBox={`0 0 ${total} ${folded.lines * pitch}`} preserveAspectRatio="none" aria-hidden="true">
+            {nodes.map((node) => (
+              <path key={node} class={`branch ${look(node)}`} d={branch(table.parent[node], lineOf(node))} stroke-width={1 + 13 * (joints ? q.joint[node] : 0.5 * q.p[node])} />
+            ))}
+            {folded.folds.map(({ parent, line }) => (
+              <path key={parent} class="rule" d={branch(parent, line)} />
+            ))}
+            {marks.map(({ node, colour }, i) => (
+              <path
+                key={i}
+                class="line"
+                style={paint(colour)}
+                stroke-dasharray={colour === "greedy" ? "6 3" : undefined}
+                d={path(table, node).map((step) => branch(table.parent[step], lineOf(step), marks.length > 1 && colour !== "beam" ? (i % 2) * 4 - 2 : 0)).join("")}
+              />
+            ))}
+            {joints && leaves.map((leaf) => (
+              <path key={leaf} class="grid" d={`M${starts[table.lengths[leaf]]} ${y(lineOf(leaf))}H${end}`} />
+            ))}
+            <circle class="dot" cx={ROOT / 2} cy={y(lineOf(0))} r={ROOT / 2} />
+          </svg>
+          {nodes.map((node) => {
+            const step = table.lengths[node];
+            const named = marks.filter((mark) => mark.node === node && mark.label);
+            const number = (text: string, lit: boolean) => (
+              <Pointable pointer={pointer} kind="step" node={node} lit={lit}>{text}</Pointable>
+            );
+            const factor = factors.includes(node);
+            return [
+              <div key={node} class={`node ${look(node)}${factor && input && !reshaped ? " lit" : ""}`} data-node={node} style={at(starts[step], widths[step], lineOf(node))}>
+                <b title={showToken(table.tokens[node])}>{showToken(table.tokens[node])}</b>
+                {input?.(node) ?? (reshaped ? <span class="was">{stepText(table.given, node)}</span> : number(stepText(q, node), factor))}
+                {reshaped && <span class="becomes">{number(`→${stepText(q, node)}`, factor)}</span>}
+              </div>,
+              joints && isLeaf(table, node) && look(node) !== "unseen" && (
+                <div key={-node} class={`ending ${look(node)}`} data-ending={node} style={at(end, total - end, lineOf(node))}>
+                  <Pointable pointer={pointer} kind="joint" node={node}>{jointText(q, node)}</Pointable>
+                  <span class="meter">
+                    <span class="tags">
+                      {named.map(({ label, colour }) => (
+                        <span key={label} style={paint(colour)}>{label}</span>
+                      ))}
+                    </span>
+                    <i style={{ ...paint(named[0]?.colour ?? "exact"), width: `${(100 * q.joint[node]) / longestBar}%` }} />
+                  </span>
+                </div>
+              ),
+            ];
+          })}
+          {folded.folds.map(({ parent, hidden, line }) => [
+            <button key={parent} type="button" class="node fold" style={at(starts[table.lengths[parent] + 1], widths[table.lengths[parent] + 1], line)} onClick={() => (opened.value = [...opened.value, parent])}>
+              {shell("more", { count: whole(hidden.length) })}
+            </button>,
+            joints && !state && (
+              <div key={-parent - 1} class="ending rest" style={at(end, total - end, line)}>
+                {shell("together", { mass: probability(foldMass(hidden)) })}
+              </div>
+            ),
+          ])}
+        </div>
+      </div>
+      {joints && <Formula text={pointed && (pointed.kind === "joint" ? productFormula(table, q, pointed.node) : stepFormula(pointed.node))} />}
+    </div>
+  );
+}
