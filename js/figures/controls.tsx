@@ -1,7 +1,7 @@
 /** Labelled inputs, each bound to a signal. */
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useId, useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import * as codecs from "../shell/codecs";
 import { shell } from "../shell/labels";
 
@@ -18,6 +18,10 @@ interface Control<T> {
 }
 
 type Options<T> = readonly (readonly [T, string])[];
+
+let ids = 0;
+// Preact's own `useId` starts again in each figure, since each is rendered by itself.
+const useId = () => useMemo(() => `control-${++ids}`, []);
 
 /** Slides over a list of stops, which may be spaced in any way. A value between stops is kept until moved. */
 export function Slider(

@@ -22,6 +22,8 @@ interface Props {
   settings?: () => Settings;
   controls?: ComponentChildren;
   caption?: ComponentChildren;
+  /** Further buttons beside those that export. */
+  tools?: ComponentChildren;
   children: ComponentChildren;
 }
 
@@ -63,7 +65,14 @@ export function DataTable({ sheet: { columns, rows }, label }: { sheet: Sheet; l
   );
 }
 
-function Tools({ name, title, data, settings = () => ({}), frame }: Props & { frame: () => HTMLElement }) {
+function Tools({
+  name,
+  title,
+  data,
+  settings = () => ({}),
+  tools,
+  frame,
+}: Props & { frame: () => HTMLElement }) {
   const failed = useSignal(false);
   const picture = () => {
     const pairs = Object.entries(settings()).map(([key, value]) => `${key} = ${value}`);
@@ -93,6 +102,7 @@ function Tools({ name, title, data, settings = () => ({}), frame }: Props & { fr
             {ending.toUpperCase()}
           </Button>
         ))}
+        {tools}
         {failed.value && <span role="alert">{shell("exportFailed")}</span>}
       </div>
       <DataTable sheet={data()} label={title} />

@@ -10,7 +10,9 @@ const ranked = new WeakMap<Table, number[]>();
 /** The table's likeliest sequences, best first. They do not change as a slider moves, so rows keep still. */
 function likeliestLeaves(table: Table): number[] {
   const { logJoint } = table.given;
-  const best = ranked.get(table) ?? [...table.leaves].sort((a, b) => logJoint[b] - logJoint[a] || 0).slice(0, SHOWN_WHOLE);
+  const best =
+    ranked.get(table) ??
+    [...table.leaves].sort((a, b) => logJoint[b] - logJoint[a] || 0).slice(0, SHOWN_WHOLE);
   ranked.set(table, best);
   return best;
 }
@@ -45,7 +47,8 @@ export function fold(table: Table, keep: readonly number[], opened: readonly num
     }
   }
   const lineCount = () =>
-    [...below].filter(([node, shown]) => isLeaf(table, node) || shown.length < first[node + 1] - first[node]).length;
+    [...below].filter(([node, shown]) => isLeaf(table, node) || shown.length < first[node + 1] - first[node])
+      .length;
 
   for (const leaf of likeliestLeaves(table)) {
     if (table.leaves.length <= SHOWN_WHOLE || lineCount() < MOST_LINES - 2) showThrough(leaf);

@@ -6,8 +6,14 @@ const compact = new WeakMap<Table, boolean>();
 
 /** Tokens run together only where every token is one letter or digit, so no two names can be alike. */
 export function nameOf(table: Table, node: number): string {
-  if (!compact.has(table)) compact.set(table, table.tokens.every((token, i) => !i || /^\w$/.test(token)));
-  return sequence(table, node).map(showToken).join(compact.get(table) ? "" : " ");
+  if (!compact.has(table))
+    compact.set(
+      table,
+      table.tokens.every((token, i) => !i || /^\w$/.test(token)),
+    );
+  return sequence(table, node)
+    .map(showToken)
+    .join(compact.get(table) ? "" : " ");
 }
 
 /** The log tells a probability that has rounded to 0 from one that is 0. */

@@ -1,25 +1,38 @@
 /** Pointing at a number, by mouse, focus or tap, shows how it was worked out. */
-import { type Signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { shell } from "../shell/labels";
+import type { Bound } from "./controls";
 
 /** Which number of a figure is pointed at: its kind, and the node that it belongs to. */
 export interface Target {
   kind: string;
   node: number;
 }
-export type Pointer = Signal<Target | null>;
+export type Pointer = Bound<Target | null>;
 
-/** Forgets its target when `subject` changes, since a node's number would then mean another node. */
-export function usePointer(subject: unknown): Pointer {
-  const pointer = useSignal<Target | null>(null);
-  const seen = useSignal(subject);
-  if (seen.peek() !== subject) {
-    seen.value = subject;
-    pointer.value = null;
-  }
-  return pointer;
+/**
+ * A pointer for each panel of a figure, of which one at a time has a target. The target is forgotten when
+ * `subject` changes, since its node's number would then mean another node.
+ */
+export function usePointers(subject: unknown, panels: number) {
+  const held = useSignal<(Target & { panel: number; subject: unknown }) | null>(null);
+  const current = () => (held.value?.subject === subject ? held.value : null);
+  const pointers = Array.from(
+    { length: panels },
+    (_, panel): Pointer => ({
+      get value() {
+        return current()?.panel === panel ? current() : null;
+      },
+      set value(target) {
+        held.value = target && { ...target, panel, subject };
+      },
+    }),
+  );
+  return { pointers, latest: current() };
 }
+
+export const usePointer = (subject: unknown): Pointer => usePointers(subject, 1).pointers[0];
 
 interface Props extends Target {
   pointer: Pointer;
@@ -32,7 +45,13 @@ export function Pointable({ pointer, kind, node, lit, children }: Props) {
   const point = () => (pointer.value = { kind, node });
   const pointed = pointer.value?.kind === kind && pointer.value.node === node;
   return (
-    <button type="button" class={`number${lit ? " lit" : ""}${pointed ? " pointed" : ""}`} onPointerEnter={point} onFocus={point} onClick={point}>
+    <button
+      type="button"
+      class={`number${lit ? " lit" : ""}${pointed ? " pointed" : ""}`}
+      onPointerEnter={point}
+      onFocus={point}
+      onClick={point}
+    >
       {children}
     </button>
   );

@@ -41,8 +41,16 @@ export const sequenceKeys = ({ repeats = false, bands = false }): Key[] => [
 export function sequenceSheet(table: Table, q: Distribution, drawn?: Drawn): Sheet {
   const runs = drawn?.repeats ?? (drawn?.counts ? [drawn.counts] : []);
   return {
-    columns: [shell("sequence"), shell("exact"), ...runs.map((_, i) => (i ? shell("countAtSeed", { offset: i }) : shell("count")))],
-    rows: Array.from(table.leaves, (leaf, i) => [nameOf(table, leaf), q.joint[leaf], ...runs.map((run) => run[i])]),
+    columns: [
+      shell("sequence"),
+      shell("exact"),
+      ...runs.map((_, i) => (i ? shell("countAtSeed", { offset: i }) : shell("count"))),
+    ],
+    rows: Array.from(table.leaves, (leaf, i) => [
+      nameOf(table, leaf),
+      q.joint[leaf],
+      ...runs.map((run) => run[i]),
+    ]),
   };
 }
 
@@ -57,7 +65,15 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
   const leaves = shownLeaves(table, keep);
   const places = leaves.map((leaf) => table.leaves.indexOf(leaf));
   const share = (count: number) => count / (drawn?.samples || 1);
-  const max = props.max ?? axisEnd(Math.max(...leaves.map((leaf, row) => Math.max(q.joint[leaf], table.given.joint[leaf], share(drawn?.counts?.[places[row]] ?? 0)))));
+  const max =
+    props.max ??
+    axisEnd(
+      Math.max(
+        ...leaves.map((leaf, row) =>
+          Math.max(q.joint[leaf], table.given.joint[leaf], share(drawn?.counts?.[places[row]] ?? 0)),
+        ),
+      ),
+    );
   const x = (p: number) => `${(100 * Math.min(1, p / max)).toFixed(2)}%`;
   const rest = (value: (place: number) => number) => {
     const shown = new Set(places);
@@ -75,35 +91,69 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
             <span class="visually-hidden">{shell("sequence")}</span>
           </th>
           <td>
-            <div class="scale"><span>0</span><span>{brief(max)}</span></div>
+            <div class="scale">
+              <span>0</span>
+              <span>{brief(max)}</span>
+            </div>
           </td>
-          <th scope="col" class="numeric exact">{shell("exact")}</th>
-          {drawn && <th scope="col" class="numeric" style={{ width: `${Math.max(3.6, 0.62 * String(drawn.samples).length + 1)}em` }}>{shell("count")}</th>}
+          <th scope="col" class="numeric exact">
+            {shell("exact")}
+          </th>
+          {drawn && (
+            <th
+              scope="col"
+              class="numeric"
+              style={{ width: `${Math.max(3.6, 0.62 * String(drawn.samples).length + 1)}em` }}
+            >
+              {shell("count")}
+            </th>
+          )}
         </tr>
       </thead>
       <tbody>
         {leaves.map((leaf, row) => {
           const count = drawn?.counts?.[places[row]];
-          const band = drawn?.bands && drawn.samples ? binomialBand(drawn.samples, q.joint[leaf]).map(share) : null;
+          const band =
+            drawn?.bands && drawn.samples ? binomialBand(drawn.samples, q.joint[leaf]).map(share) : null;
           return (
             <tr key={leaf}>
               <th scope="row">{nameOf(table, leaf)}</th>
               <td>
                 <svg aria-hidden="true">
-                  {band && <rect class="band" style={paint("exact")} x={x(band[0])} width={x(Math.min(max, band[1]) - Math.min(max, band[0]))} height="36" />}
-                  <rect class={drawn ? "outline" : "bar"} style={paint("exact")} y={drawn ? 4 : 10} height={drawn ? 11 : 16} width={x(q.joint[leaf])} />
-                  {count !== undefined && <rect class="bar" style={paint("sampled")} y="18" height="14" width={x(share(count))} />}
+                  {band && (
+                    <rect
+                      class="band"
+                      style={paint("exact")}
+                      x={x(band[0])}
+                      width={x(Math.min(max, band[1]) - Math.min(max, band[0]))}
+                      height="36"
+                    />
+                  )}
+                  <rect
+                    class={drawn ? "outline" : "bar"}
+                    style={paint("exact")}
+                    y={drawn ? 4 : 10}
+                    height={drawn ? 11 : 16}
+                    width={x(q.joint[leaf])}
+                  />
+                  {count !== undefined && (
+                    <rect class="bar" style={paint("sampled")} y="18" height="14" width={x(share(count))} />
+                  )}
                   {drawn?.repeats?.map((run, i) => (
                     <circle key={i} class="repeat" cx={x(share(run[places[row]]))} cy={18 + 3.5 * i} r="2" />
                   ))}
                 </svg>
               </td>
               <td class="numeric">
-                <Pointable pointer={pointer} kind="joint" node={leaf} lit={lit}>{jointText(q, leaf)}</Pointable>
+                <Pointable pointer={pointer} kind="joint" node={leaf} lit={lit}>
+                  {jointText(q, leaf)}
+                </Pointable>
               </td>
               {drawn && (
                 <td class="numeric" style={paint("sampled")}>
-                  {count === undefined ? "…" : (
+                  {count === undefined ? (
+                    "…"
+                  ) : (
                     <Pointable pointer={pointer} kind="count" node={leaf}>
                       <span data-count={tagged ? sequence(table, leaf).join("") : undefined}>{count}</span>
                     </Pointable>
@@ -115,9 +165,13 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
         })}
         {leaves.length < table.leaves.length && (
           <tr class="rest">
-            <th scope="row" colSpan={2}>{shell("otherSequences", { count: whole(table.leaves.length - leaves.length) })}</th>
+            <th scope="row" colSpan={2}>
+              {shell("otherSequences", { count: whole(table.leaves.length - leaves.length) })}
+            </th>
             <td class="numeric">{probability(rest((place) => q.joint[table.leaves[place]]))}</td>
-            {drawn && <td class="numeric">{drawn.counts ? rest((place) => drawn.counts?.[place] ?? 0) : "…"}</td>}
+            {drawn && (
+              <td class="numeric">{drawn.counts ? rest((place) => drawn.counts?.[place] ?? 0) : "…"}</td>
+            )}
           </tr>
         )}
       </tbody>

@@ -24,6 +24,8 @@ interface Props {
   table: Table;
   /** After temperature or truncation; shown beside the table's own numbers. */
   q?: Distribution;
+  /** Shows q without the table's own numbers. */
+  alone?: boolean;
   marks?: readonly Mark[];
   /** False shows the conditionals alone. */
   joints?: boolean;
@@ -46,19 +48,33 @@ const LONGEST_TOKEN = 120;
 export function treeSheet(table: Table, q: Distribution = table.given, joints = true): Sheet {
   const reshaped = q.p !== table.given.p;
   return {
-    columns: [shell("prefix"), shell("token"), "p", ...(reshaped ? ["q"] : []), ...(joints ? [shell("joint")] : [])],
-    rows: table.tokens.slice(1).map((token, i) => [
-      spell(sequence(table, table.parent[i + 1])),
-      token,
-      table.given.p[i + 1],
-      ...(reshaped ? [q.p[i + 1]] : []),
-      ...(joints ? [q.joint[i + 1]] : []),
-    ]),
+    columns: [
+      shell("prefix"),
+      shell("token"),
+      "p",
+      ...(reshaped ? ["q"] : []),
+      ...(joints ? [shell("joint")] : []),
+    ],
+    rows: table.tokens
+      .slice(1)
+      .map((token, i) => [
+        spell(sequence(table, table.parent[i + 1])),
+        token,
+        table.given.p[i + 1],
+        ...(reshaped ? [q.p[i + 1]] : []),
+        ...(joints ? [q.joint[i + 1]] : []),
+      ]),
   };
 }
 
 /** Where each step's column starts and ends. The gaps between columns take what width is left. */
-function columnsOf(table: Table, folded: Folded, numberWidth: (node: number) => number, endWidth: number, room: number) {
+function columnsOf(
+  table: Table,
+  folded: Folded,
+  numberWidth: (node: number) => number,
+  endWidth: number,
+  room: number,
+) {
   const widths = [ROOT];
   const widen = (step: number, width: number) => (widths[step] = Math.max(widths[step] ?? 0, width));
   for (const node of folded.nodes.keys()) {
@@ -87,14 +103,19 @@ export function Tree(props: Props) {
   const kept = [...keep, ...marks.map((mark) => mark.node)];
   const folded = useMemo(() => fold(table, kept, opened.value), [table, kept.join(), opened.value]);
 
-  const reshaped = q.p !== table.given.p;
+  const reshaped = q.p !== table.given.p && !props.alone;
+  const ownWidth = (node: number) => Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
   const numberWidth = (node: number) =>
-    (input ? 58 : Math.max(30, textWidth(stepText(table.given, node), 13) + 8)) + (reshaped ? 76 : 0);
+    (input ? 58 : props.alone ? 60 : ownWidth(node)) + (reshaped ? 76 : 0);
   const { widths, starts, end, total } = columnsOf(table, folded, numberWidth, joints ? 128 : 0, room);
   const pitch = folded.lines > 8 ? 36 : 48;
   const y = (line: number) => (line + 0.5) * pitch;
   // In percent, so that the drawing also fits a printed page.
-  const at = (x: number, width: number, line: number) => ({ left: `${(100 * x) / total}%`, width: `${(100 * width) / total}%`, top: `${y(line)}px` });
+  const at = (x: number, width: number, line: number) => ({
+    left: `${(100 * x) / total}%`,
+    width: `${(100 * width) / total}%`,
+    top: `${y(line)}px`,
+  });
   const lineOf = (node: number) => folded.nodes.get(node) ?? 0;
   function branch(parent: number, line: number, shift = 0): string {
     const step = table.lengths[parent];
@@ -107,7 +128,9 @@ export function Tree(props: Props) {
   const leaves = nodes.filter((node) => isLeaf(table, node));
   const pointed = pointer.value;
   const factors = pointed?.kind === "joint" ? path(table, pointed.node) : [];
-  const look = (node: number) => state?.(node) ?? (reshaped && q.logJoint[node] === -Infinity && table.given.joint[node] > 0 ? "dropped" : "");
+  const look = (node: number) =>
+    state?.(node) ??
+    (reshaped && q.logJoint[node] === -Infinity && table.given.joint[node] > 0 ? "dropped" : "");
   const foldMass = (hidden: number[]) => hidden.reduce((sum, node) => sum + q.joint[node], 0);
   const longestBar = Math.max(...leaves.map((leaf) => Math.max(q.joint[leaf], table.given.joint[leaf])));
   const stepFormula = props.explainStep ?? ((node: number) => productFormula(table, q, node));
@@ -115,10 +138,18 @@ export function Tree(props: Props) {
   return (
     <div ref={box}>
       <div class="scroll tree-box">
-        <div class="tree" style={{ height: `${folded.lines * pitch}px`, minWidth: total > room ? `${total}px` : "" }}>
+        <div
+          class="tree"
+          style={{ height: `${folded.lines * pitch}px`, minWidth: total > room ? `${total}px` : "" }}
+        >
           <svg viewBox={`0 0 ${total} ${folded.lines * pitch}`} preserveAspectRatio="none" aria-hidden="true">
             {nodes.map((node) => (
-              <path key={node} class={`branch ${look(node)}`} d={branch(table.parent[node], lineOf(node))} stroke-width={1 + 13 * (joints ? q.joint[node] : 0.5 * q.p[node])} />
+              <path
+                key={node}
+                class={`branch ${look(node)}`}
+                d={branch(table.parent[node], lineOf(node))}
+                stroke-width={1 + 13 * (joints ? q.joint[node] : 0.5 * q.p[node])}
+              />
             ))}
             {folded.folds.map(({ parent, line }) => (
               <path key={parent} class="rule" d={branch(parent, line)} />
@@ -129,44 +160,89 @@ export function Tree(props: Props) {
                 class="line"
                 style={paint(colour)}
                 stroke-dasharray={colour === "greedy" ? "6 3" : undefined}
-                d={path(table, node).map((step) => branch(table.parent[step], lineOf(step), marks.length > 1 && colour !== "beam" ? (i % 2) * 4 - 2 : 0)).join("")}
+                d={path(table, node)
+                  .map((step) =>
+                    branch(
+                      table.parent[step],
+                      lineOf(step),
+                      marks.length > 1 && colour !== "beam" ? (i % 2) * 4 - 2 : 0,
+                    ),
+                  )
+                  .join("")}
               />
             ))}
-            {joints && leaves.map((leaf) => (
-              <path key={leaf} class="grid" d={`M${starts[table.lengths[leaf]]} ${y(lineOf(leaf))}H${end}`} />
-            ))}
+            {joints &&
+              leaves.map((leaf) => (
+                <path
+                  key={leaf}
+                  class="grid"
+                  d={`M${starts[table.lengths[leaf]]} ${y(lineOf(leaf))}H${end}`}
+                />
+              ))}
             <circle class="dot" cx={ROOT / 2} cy={y(lineOf(0))} r={ROOT / 2} />
           </svg>
           {nodes.map((node) => {
             const step = table.lengths[node];
             const named = marks.filter((mark) => mark.node === node && mark.label);
             const number = (text: string, lit: boolean) => (
-              <Pointable pointer={pointer} kind="step" node={node} lit={lit}>{text}</Pointable>
+              <Pointable pointer={pointer} kind="step" node={node} lit={lit}>
+                {text}
+              </Pointable>
             );
             const factor = factors.includes(node);
             return [
-              <div key={node} class={`node ${look(node)}${factor && input && !reshaped ? " lit" : ""}`} data-node={node} style={at(starts[step], widths[step], lineOf(node))}>
+              <div
+                key={node}
+                class={`node ${look(node)}${factor && input && !reshaped ? " lit" : ""}`}
+                data-node={node}
+                style={at(starts[step], widths[step], lineOf(node))}
+              >
                 <b title={showToken(table.tokens[node])}>{showToken(table.tokens[node])}</b>
-                {input?.(node) ?? (reshaped ? <span class="was">{stepText(table.given, node)}</span> : number(stepText(q, node), factor))}
+                {input?.(node) ??
+                  (reshaped ? (
+                    <span class="was">{stepText(table.given, node)}</span>
+                  ) : (
+                    number(stepText(q, node), factor)
+                  ))}
                 {reshaped && <span class="becomes">{number(`→${stepText(q, node)}`, factor)}</span>}
               </div>,
               joints && isLeaf(table, node) && look(node) !== "unseen" && (
-                <div key={-node} class={`ending ${look(node)}`} data-ending={node} style={at(end, total - end, lineOf(node))}>
-                  <Pointable pointer={pointer} kind="joint" node={node}>{jointText(q, node)}</Pointable>
+                <div
+                  key={-node}
+                  class={`ending ${look(node)}`}
+                  data-ending={node}
+                  style={at(end, total - end, lineOf(node))}
+                >
+                  <Pointable pointer={pointer} kind="joint" node={node}>
+                    {jointText(q, node)}
+                  </Pointable>
                   <span class="meter">
                     <span class="tags">
                       {named.map(({ label, colour }) => (
-                        <span key={label} style={paint(colour)}>{label}</span>
+                        <span key={label} style={paint(colour)}>
+                          {label}
+                        </span>
                       ))}
                     </span>
-                    <i style={{ ...paint(named[0]?.colour ?? "exact"), width: `${(100 * q.joint[node]) / longestBar}%` }} />
+                    <i
+                      style={{
+                        ...paint(named[0]?.colour ?? "exact"),
+                        width: `${(100 * q.joint[node]) / longestBar}%`,
+                      }}
+                    />
                   </span>
                 </div>
               ),
             ];
           })}
           {folded.folds.map(({ parent, hidden, line }) => [
-            <button key={parent} type="button" class="node fold" style={at(starts[table.lengths[parent] + 1], widths[table.lengths[parent] + 1], line)} onClick={() => (opened.value = [...opened.value, parent])}>
+            <button
+              key={parent}
+              type="button"
+              class="node fold"
+              style={at(starts[table.lengths[parent] + 1], widths[table.lengths[parent] + 1], line)}
+              onClick={() => (opened.value = [...opened.value, parent])}
+            >
               {shell("more", { count: whole(hidden.length) })}
             </button>,
             joints && !state && (
@@ -177,7 +253,14 @@ export function Tree(props: Props) {
           ])}
         </div>
       </div>
-      {joints && <Formula text={pointed && (pointed.kind === "joint" ? productFormula(table, q, pointed.node) : stepFormula(pointed.node))} />}
+      {joints && (
+        <Formula
+          text={
+            pointed &&
+            (pointed.kind === "joint" ? productFormula(table, q, pointed.node) : stepFormula(pointed.node))
+          }
+        />
+      )}
     </div>
   );
 }

@@ -5,16 +5,16 @@ import { Choice, CopyField, Toggle } from "../figures/controls";
 import { boot } from "./boot";
 import { shell } from "./labels";
 import { currentHash } from "./link";
-import { showControls } from "./view";
+import { answerKeys, showControls } from "./view";
 
 /** A denser code than this cannot be read from the back of a room. */
 const LONGEST_QR = 1200;
 const LOCAL_HOST = /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/;
 
 const ANSWERS = {
-  answersAsNow: {},
-  answersHidden: { reveal: null, open: null, picks: null, slide: null },
-  answersShown: { reveal: "1", open: null },
+  answersAsNow: () => ({}),
+  answersHidden: () => Object.fromEntries(answerKeys.map((key) => [key, null])),
+  answersShown: () => ({ reveal: "1", open: null }),
 };
 
 function QrCode({ link }: { link: string }) {
@@ -46,7 +46,7 @@ export function Share({ children }: { children?: ComponentChildren }) {
     ? `${boot.baseUrl}${boot.language}/${boot.page}.html`
     : location.href.split("#")[0];
   const link =
-    address + currentHash({ ...ANSWERS[answers.value], controls: hideControls.value ? "0" : null });
+    address + currentHash({ ...ANSWERS[answers.value](), controls: hideControls.value ? "0" : null });
   return (
     <>
       <div class="row">

@@ -1,5 +1,5 @@
 /** Brings a rendered lesson to life. */
-import { effect } from "@preact/signals";
+import { effect, useComputed } from "@preact/signals";
 import { type ComponentType, render } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { boot } from "./boot";
@@ -8,7 +8,7 @@ import { currentHash, followAddress, hashOf, linkFault } from "./link";
 import { followQuestions } from "./predict";
 import { followSlides } from "./present";
 import { Toolbar } from "./toolbar";
-import { anchor, showControls } from "./view";
+import { anchor, isRevealed, showControls } from "./view";
 
 const byId = (id: string) => document.getElementById(id) as HTMLElement;
 
@@ -25,10 +25,11 @@ export function goToPart(id: string): void {
   part.scrollIntoView();
 }
 
-/** A figure that throws would otherwise keep showing its last numbers. */
-function Guarded({ Drawn }: { Drawn: ComponentType }) {
+/** Draws nothing before its question is answered, and no old numbers after an error. */
+function Guarded({ Drawn, question }: { Drawn: ComponentType; question?: string }) {
   const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
-  if (!error) return <Drawn />;
+  const due = useComputed(() => !question || isRevealed(question));
+  if (!error) return due.value ? <Drawn /> : null;
   addEventListener("hashchange", retry, { once: true });
   return <p class="problem">{shell("figureFailed")}</p>;
 }
@@ -62,7 +63,10 @@ export function start(figures: Record<string, ComponentType>, Sharing?: Componen
     const Drawn = figures[slot.dataset.figure ?? ""];
     if (!Drawn) throw new Error(`The lesson asks for the figure ${slot.dataset.figure}`);
     slot.replaceChildren();
-    render(<Guarded Drawn={Drawn} />, slot);
+    render(
+      <Guarded Drawn={Drawn} question={slot.closest<HTMLElement>("[data-predict]")?.dataset.predict} />,
+      slot,
+    );
   }
   render(<Toolbar>{Sharing && <Sharing />}</Toolbar>, byId("toolbar"));
   followSlides();

@@ -22,4 +22,7 @@ export const anchor = field("at", "", oneOf(["", ...all("[id]").map((element) =>
 /** Counted from 1; 0 when not presenting. */
 export const slide = field("slide", 0, whole(0, 999));
 
+/** The link keys that give answers away. A page may add its own. */
+export const answerKeys = ["reveal", "open", "picks", "slide"];
+
 export const isRevealed = (name: string): boolean => revealAll.value || revealed.value.includes(name);

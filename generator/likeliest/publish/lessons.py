@@ -50,6 +50,12 @@ def _text(value: str) -> Markup:
     return Markup(re.sub(r"[*_`$|~\\\[\]\n]", lambda mark: f"&#{ord(mark[0])};", str(escape(value))))
 
 
+def plain_table(columns: list[str], rows: list[list[str]]) -> Markup:
+    """A Markdown table of data."""
+    lines = [columns, ["---"] * len(columns), *rows]
+    return Markup("\n").join(Markup("| {} |").format(Markup(" | ").join(map(_text, line))) for line in lines)
+
+
 @cache
 def environment() -> Environment:
     jinja = Environment(

@@ -1,5 +1,20 @@
 """Keeps reference_outputs/ current."""
 
+import json
+from typing import Any
+
+from likeliest.files import write_whole
+from likeliest.paths import REFERENCE
+from likeliest.publish import experiments
+
+DECODING = REFERENCE / "decoding.json"
+
 
 def refresh(retrain: bool) -> None:
     """Recompute what is cheap, and retrain what is missing or stale."""
+    entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in experiments.results().items())
+    write_whole(DECODING, ("{\n" + ",\n".join(entries) + "\n}\n").encode())
+
+
+def decoding() -> dict[str, Any]:
+    return dict(json.loads(DECODING.read_bytes()))
