@@ -198,6 +198,8 @@ export function Button(props: {
   onClick: () => void;
   children: ComponentChildren;
   primary?: boolean;
+  /** While presenting, the clicker presses this until it is disabled, and only then turns the slide. */
+  advance?: boolean;
   disabled?: boolean;
   id?: string;
   label?: string;
@@ -209,6 +211,7 @@ export function Button(props: {
       id={props.id}
       class={props.primary ? "primary" : undefined}
       aria-label={props.label}
+      data-advance={props.advance || undefined}
       aria-disabled={props.disabled || undefined}
       onClick={() => props.disabled || props.onClick()}
     >

@@ -1,9 +1,9 @@
 /** Which parts of a large table to show: the likeliest branches, with the rest folded. */
 import { children, isLeaf, path, type Table } from "../decoding/table";
 
-const SHOWN_WHOLE = 17;
+const SHOWN_WHOLE = 16;
 const MOST_LINES = 14;
-export const UNFOLDED_AT_ONCE = 8;
+const UNFOLDED_AT_ONCE = 8;
 
 const ranked = new WeakMap<Table, number[]>();
 

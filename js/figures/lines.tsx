@@ -1,6 +1,5 @@
 /** Curves on one pair of axes. */
-import { scaleLinear, scaleLog } from "d3-scale";
-import { area, line } from "d3-shape";
+import { ticks } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { brief } from "./format";
@@ -59,16 +58,36 @@ interface Props {
 const LINE_HEIGHT = 15;
 const tickText = (axis: Axis, tick: number) => (axis.format ?? brief)(tick);
 
-function scaleOf(axis: Axis, range: [number, number]) {
-  return (axis.log ? scaleLog() : scaleLinear()).domain(axis.domain).range(range).clamp(true);
+const finite = (point: readonly number[]) => point.every(Number.isFinite);
+
+/** What lies outside the axis is drawn at its edge. */
+function scaleOf({ domain, log }: Axis, [from, to]: [number, number]) {
+  const spaced = (value: number) => (log ? Math.log(Math.max(value, 0)) : value);
+  const [low, high] = domain.map(spaced);
+  return (value: number) =>
+    from + (to - from) * Math.min(1, Math.max(0, (spaced(value) - low) / (high - low) || 0));
 }
 
-function ticksOf(axis: Axis, most: number): readonly number[] {
-  const all = scaleOf(axis, [0, 1]).ticks(axis.log ? 10 : most);
-  const decades = all.filter((tick) => /^1e/.test(tick.toExponential()));
-  const ticks = axis.ticks ?? (axis.log && decades.length > 1 ? decades : all);
-  const every = axis.ticks || axis.log ? Math.ceil(ticks.length / (most + 2)) : 1;
-  return ticks.filter((_, i) => i % every === 0);
+function ticksOf({ domain: [low, high], log, ticks: given }: Axis, most: number): readonly number[] {
+  const decades = log ? ticks(Math.log10(low), Math.log10(high), 40).filter(Number.isInteger) : [];
+  if (!given && decades.length < 2) return ticks(low, high, most);
+  const all = given ?? decades.map((power) => Number(`1e${power}`));
+  return all.filter((_, i) => i % Math.ceil(all.length / (most + 2)) === 0);
+}
+
+/** A path through the points, with a gap wherever one is missing. */
+function pathOf(points: readonly Point[], { x, y }: Scales): string {
+  const joined = (i: number) => i > 0 && finite(points[i - 1]);
+  return points
+    .map((point, i) =>
+      finite(point) ? `${joined(i) ? "L" : "M"}${x(point[0]).toFixed(1)} ${y(point[1]).toFixed(1)}` : "",
+    )
+    .join("");
+}
+
+function ribbonOf(points: readonly (readonly number[])[], scales: Scales): string {
+  const edge = (side: number) => points.filter(finite).map((point): Point => [point[0], point[side]]);
+  return pathOf([...edge(1), ...edge(2).reverse()], scales);
 }
 
 /** Moves labels apart as little as it takes, keeping their order. */
@@ -87,23 +106,11 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
   const named = series.filter(({ label, points }) => label && points.length);
   const nameRoom = Math.min(
     width * 0.28,
-    Math.max(8, ...named.map(({ label = "" }) => textWidth(label, 13))),
+    Math.max(8, ...named.map(({ label = "" }) => textWidth(label, 13, 600))),
   );
   const left = 10 + Math.max(...yTicks.map((tick) => textWidth(tickText(y, tick), 13)));
   const [right, top, bottom] = [width - nameRoom - 10, 30, height - 42];
   const scales = { x: scaleOf(x, [left, right]), y: scaleOf(y, [bottom, top]) };
-  const finite = (point: readonly number[]) => point.every(Number.isFinite);
-  const curve = line<Point>(
-    (p) => scales.x(p[0]),
-    (p) => scales.y(p[1]),
-  )
-    .defined(finite)
-    .digits(1);
-  const ribbon = area<readonly number[]>(
-    (p) => scales.x(p[0]),
-    (p) => scales.y(p[1]),
-    (p) => scales.y(p[2]),
-  );
   const nameAt = spread(
     named.map(({ points }) => scales.y(points.findLast(finite)?.[1] ?? y.domain[0])),
     bottom,
@@ -135,11 +142,11 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
         </g>
       ))}
       {bands.map(({ points, colour }, i) => (
-        <path key={i} class="band" style={paint(colour)} d={ribbon.defined(finite)(points) ?? ""} />
+        <path key={i} class="band" style={paint(colour)} d={ribbonOf(points, scales)} />
       ))}
       {series.map(({ points, colour, dash, faint, dots }, i) => (
         <g key={i} class={faint ? "faint" : undefined} style={paint(colour)}>
-          <path class="line" d={curve(points) ?? ""} stroke-dasharray={dash} />
+          <path class="line" d={pathOf(points, scales)} stroke-dasharray={dash} />
           {dots &&
             points
               .filter(finite)
@@ -169,7 +176,7 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
       })}
       {named.map(({ label = "", colour }, i) => (
         <text key={i} class="name" x={right + 7} y={nameAt[i]} dy="0.35em" style={paint(colour)}>
-          {clip(label, nameRoom, 13)}
+          {clip(label, nameRoom, 13, 600)}
         </text>
       ))}
     </g>

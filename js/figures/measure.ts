@@ -15,13 +15,25 @@ export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
   return [box, width];
 }
 
-/** An estimate that needs no layout: CJK characters are square, and others a little over half. */
-export const textWidth = (text: string, size = 14): number =>
-  [...text].reduce((sum, character) => sum + (character >= "\u2e80" ? 1 : 0.6), 0) * size;
+const pen = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+const family = getComputedStyle(document.documentElement).getPropertyValue("--sans");
+const widths = new Map<string, number>();
 
-export function clip(text: string, width: number, size = 14): string {
-  if (textWidth(text, size) <= width) return text;
-  const characters = [...text].slice(0, Math.max(1, Math.floor(width / (0.6 * size))));
-  while (characters.length > 1 && textWidth(`${characters.join("")}…`, size) > width) characters.pop();
+/** In the figures' type, without forcing a layout. Digits count alike, so a changing number moves nothing. */
+export function textWidth(text: string, size = 14, weight = 400): number {
+  const sample = text.slice(0, 200).replace(/\d/g, "0");
+  const key = `${weight} ${sample}`;
+  if (!widths.has(key)) {
+    pen.font = `${weight} 100px ${family}`;
+    widths.set(key, pen.measureText(sample).width / 100);
+  }
+  return Math.ceil(size * (widths.get(key) as number));
+}
+
+export function clip(text: string, width: number, size = 14, weight = 400): string {
+  if (textWidth(text, size, weight) <= width) return text;
+  const characters = [...text.slice(0, 200)];
+  while (characters.length > 1 && textWidth(`${characters.join("")}…`, size, weight) > width)
+    characters.pop();
   return `${characters.join("")}…`;
 }

@@ -5,6 +5,7 @@ import { shell } from "../shell/labels";
 import { shownLeaves } from "./folding";
 import { brief, probability, whole } from "./format";
 import { type Key, paint } from "./legend";
+import { textWidth } from "./measure";
 import { jointText, nameOf } from "./naming";
 import { Pointable, type Pointer } from "./pointing";
 import type { Sheet } from "./sheet";
@@ -81,13 +82,14 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
     for (let place = 0; place < table.leaves.length; place++) if (!shown.has(place)) sum += value(place);
     return sum;
   };
-  const longestName = Math.max(...leaves.map((leaf) => nameOf(table, leaf).length));
+  const nameWidth = 12 + Math.max(...leaves.map((leaf) => textWidth(nameOf(table, leaf), 15, 700)));
+  const countWidth = 16 + Math.max(textWidth(String(drawn?.samples), 15), textWidth(shell("count"), 13, 700));
 
   return (
     <table class="sequences" aria-busy={drawn && !drawn.counts}>
       <thead>
         <tr>
-          <th scope="col" style={{ width: longestName > 4 ? "26%" : "2.6em" }}>
+          <th scope="col" style={{ width: nameWidth > 110 ? "30%" : `${nameWidth}px` }}>
             <span class="visually-hidden">{shell("sequence")}</span>
           </th>
           <td>
@@ -100,11 +102,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
             {shell("exact")}
           </th>
           {drawn && (
-            <th
-              scope="col"
-              class="numeric"
-              style={{ width: `${Math.max(3.6, 0.62 * String(drawn.samples).length + 1)}em` }}
-            >
+            <th scope="col" class="numeric" style={{ width: `${countWidth}px` }}>
               {shell("count")}
             </th>
           )}

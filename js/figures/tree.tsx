@@ -78,8 +78,8 @@ function columnsOf(
   const widths = [ROOT];
   const widen = (step: number, width: number) => (widths[step] = Math.max(widths[step] ?? 0, width));
   for (const node of folded.nodes.keys()) {
-    const token = Math.min(LONGEST_TOKEN, textWidth(showToken(table.tokens[node]), 15));
-    if (node) widen(table.lengths[node], token + numberWidth(node) + 14);
+    const token = Math.min(LONGEST_TOKEN, textWidth(showToken(table.tokens[node]), 15, 700));
+    if (node) widen(table.lengths[node], token + numberWidth(node) + 15);
   }
   for (const { parent, hidden } of folded.folds) {
     widen(table.lengths[parent] + 1, textWidth(shell("more", { count: whole(hidden.length) }), 13) + 14);
@@ -87,7 +87,7 @@ function columnsOf(
   const steps = widths.length - 1;
   const pills = widths.reduce((sum, width) => sum + width);
   const spare = Math.max(0, room - pills - endWidth - steps * LEAST_GAP);
-  const gap = LEAST_GAP + Math.min(110, ((endWidth ? 0.62 : 1) * spare) / steps);
+  const gap = LEAST_GAP + Math.min(170, ((endWidth ? 0.62 : 0.85) * spare) / steps);
   let x = -gap;
   const starts = widths.map((_, step) => (x += gap + (widths[step - 1] ?? 0)));
   const end = pills + steps * gap;
@@ -103,10 +103,17 @@ export function Tree(props: Props) {
   const kept = [...keep, ...marks.map((mark) => mark.node)];
   const folded = useMemo(() => fold(table, kept, opened.value), [table, kept.join(), opened.value]);
 
+  const nodes = [...folded.nodes.keys()].slice(1);
   const reshaped = q.p !== table.given.p && !props.alone;
+  const becomesWidth =
+    10 +
+    Math.max(
+      ...["0.000", ...nodes.map((node) => stepText(q, node))].map((text) => textWidth(`→ ${text}`, 13)),
+    );
   const ownWidth = (node: number) => Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
   const numberWidth = (node: number) =>
-    (input ? 58 : props.alone ? 60 : ownWidth(node)) + (reshaped ? 76 : 0);
+    (input ? 60 : props.alone ? textWidth("0.0×10⁻⁰", 13) + 8 : ownWidth(node)) +
+    (reshaped ? becomesWidth : 0);
   const { widths, starts, end, total } = columnsOf(table, folded, numberWidth, joints ? 128 : 0, room);
   const pitch = folded.lines > 8 ? 36 : 48;
   const y = (line: number) => (line + 0.5) * pitch;
@@ -124,7 +131,6 @@ export function Tree(props: Props) {
     return `M${x0} ${y0}C${(x0 + x1) / 2} ${y0} ${(x0 + x1) / 2} ${y1} ${x1} ${y1}`;
   }
 
-  const nodes = [...folded.nodes.keys()].slice(1);
   const leaves = nodes.filter((node) => isLeaf(table, node));
   const pointed = pointer.value;
   const factors = pointed?.kind === "joint" ? path(table, pointed.node) : [];
@@ -204,7 +210,11 @@ export function Tree(props: Props) {
                   ) : (
                     number(stepText(q, node), factor)
                   ))}
-                {reshaped && <span class="becomes">{number(`→${stepText(q, node)}`, factor)}</span>}
+                {reshaped && (
+                  <span class="becomes" style={{ width: `${becomesWidth}px` }}>
+                    {number(`→ ${stepText(q, node)}`, factor)}
+                  </span>
+                )}
               </div>,
               joints && isLeaf(table, node) && look(node) !== "unseen" && (
                 <div

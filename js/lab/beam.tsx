@@ -88,7 +88,12 @@ export function BeamFigure({ bench, name }: OnBench & { name: string }) {
           <Button disabled={at <= 1} onClick={() => (bench.beamStep.value = at - 1)}>
             {t("back")}
           </Button>
-          <Button primary disabled={at >= steps.length} onClick={() => (bench.beamStep.value = at + 1)}>
+          <Button
+            primary
+            advance
+            disabled={at >= steps.length}
+            onClick={() => (bench.beamStep.value = at + 1)}
+          >
             {t("nextStep")}
           </Button>
           <NumberField label={t("width")} value={bench.beam} min={1} max={MAX_ROWS} whole />

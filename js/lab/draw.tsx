@@ -109,7 +109,7 @@ export function DrawFigure({ bench }: OnBench) {
           <Button disabled={taken <= 1} onClick={() => go(taken - 1)}>
             {t("back")}
           </Button>
-          <Button primary onClick={() => go(taken + 1)}>
+          <Button primary advance={draws.length < table.depth} onClick={() => go(taken + 1)}>
             {t("nextStep")}
           </Button>
           <Button onClick={() => go((sample + 2) * table.depth)}>{t("nextSample")}</Button>

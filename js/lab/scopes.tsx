@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Scope } from "../decoding/settings";
 import { shownLeaves } from "../figures/folding";
 import { brief } from "../figures/format";
-import { DASHES } from "../figures/legend";
+import { DASHES, Legend } from "../figures/legend";
 import { type Axis, LineChart, type Scales, type Series } from "../figures/lines";
 import { nameOf } from "../figures/naming";
 import { Formula, Pointable, usePointers } from "../figures/pointing";
@@ -135,7 +135,6 @@ export function CurvesFigure({
     const series = SCOPES.map(
       (scope, i): Series => ({
         points: curves[scope].points.map((point) => [point.temperature, point.entropy]),
-        label: scopeName(scope),
         dash: DASHES[2 * i],
       }),
     );
@@ -195,6 +194,9 @@ export function CurvesFigure({
               height={250}
               overlay={marked ? (scales) => <Marker bench={bench} scales={scales} /> : undefined}
             />
+            {chart.y !== PROBABILITY && (
+              <Legend keys={SCOPES.map((scope, i) => ({ label: scopeName(scope), dash: DASHES[2 * i] }))} />
+            )}
           </div>
         ))}
       </div>

@@ -1,6 +1,7 @@
 import { readTable } from "../decoding/reading";
 import { Lcg, seedFrom } from "../decoding/rng";
 import { trace } from "../decoding/sampling";
+import { DEFAULTS } from "../decoding/settings";
 import { temper } from "../decoding/transforms";
 import { Button, Slider } from "../figures/controls";
 import { Figure } from "../figures/figure";
@@ -18,12 +19,12 @@ const t = labels<typeof import("../../site/labels/en/index.json")>("index");
 const data = boot.data as { table: string; stops: number[] };
 const table = readTable(data.table);
 const temperature = field("t", 1, number(0, 1e6));
-const round = field("round", 0, whole(0, Number.MAX_SAFE_INTEGER));
+const round = field("round", 0, whole(0, 1e9));
 
 function Front() {
   const q = temper(table, temperature.value, "token");
-  const seed = `front:${round.value}`;
-  const generator = new Lcg(seedFrom(seed));
+  const generator = new Lcg(seedFrom(DEFAULTS.seed));
+  generator.skip(round.value * SAMPLES * table.depth);
   const written = Array.from({ length: SAMPLES }, () => trace(table, q, generator).at(-1)?.node ?? 0);
   return (
     <Figure
@@ -32,7 +33,7 @@ function Front() {
       source="live"
       caption={t("caption")}
       data={() => treeSheet(table, q)}
-      settings={() => ({ temperature: temperature.value, seed })}
+      settings={() => ({ temperature: temperature.value, seed: DEFAULTS.seed })}
       controls={
         <>
           <Slider id="temperature" label={t("temperature")} value={temperature} stops={data.stops} />

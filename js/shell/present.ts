@@ -77,7 +77,9 @@ function onKey(event: KeyboardEvent): void {
     PageUp: -1,
     ...(inControl ? {} : { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }),
   };
+  const stepper = main.querySelector<HTMLElement>(".slot.on-stage [data-advance]:not([aria-disabled])");
   if (event.key === "Escape") slide.value = 0;
+  else if (steps[event.key] > 0 && stepper) stepper.click();
   else if (event.key in steps) goTo(slide.value + steps[event.key]);
   else return;
   event.preventDefault();
