@@ -9,7 +9,7 @@ from likeliest.decoding.reading import read_table
 from likeliest.decoding.rng import GENERATORS, seed_from
 from likeliest.decoding.sampling import count_samples
 from likeliest.decoding.settings import Settings
-from likeliest.decoding.table import Table
+from likeliest.decoding.table import Distribution, Table
 from likeliest.decoding.transforms import cuts_a_tie, temper, truncate
 
 
@@ -35,6 +35,7 @@ class Report:
     notices: list[str]
 
     table: Table = field(repr=False, compare=False)
+    q: Distribution = field(repr=False, compare=False)
     settings: Settings = field(repr=False)
     ties: list[str] = field(repr=False)  # which of greedy, map, beam, mode and top_p table order decided
 
@@ -75,6 +76,7 @@ def decode(table: Table | str, **options: Any) -> Report:
         tv_token_vs_sequence=measures.total_variation(table, tempered["token"], tempered["sequence"]),
         notices=[str(notice) for notice in table.notices],
         table=table,
+        q=q,
         settings=settings,
         ties=[name for name, tied in ties.items() if tied],
     )

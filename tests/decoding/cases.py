@@ -1,0 +1,107 @@
+"""Seeded random tables and settings, and a comparison to the last bit."""
+
+import json
+import random
+import re
+import struct
+
+TOKENS = ["A", "B", "0", "00", "NA", "__proto__", "猫", "<b>", 'a"b', "x,y", "1e3", "🙂"]
+JSON_TOKENS = [*TOKENS, " the", "", "a b", "\n", "=1+1"]
+
+
+def _weights(rng, width):
+    kind = rng.choice(["plain", "plain", "ties", "skewed", "extreme"])
+    draw = {
+        "plain": rng.random,
+        "ties": lambda: rng.choice([1, 1, 2, 4]),
+        "skewed": lambda: rng.random() ** 12,
+        "extreme": lambda: 10.0 ** -rng.choice([0, 1, 17, 150, 310]),
+    }[kind]
+    weights = [0 if rng.random() < 0.15 else draw() for _ in range(width)]
+    return weights if any(weights) else [1, *weights[1:]]
+
+
+def random_rows(rng, tokens=TOKENS, depth=None):
+    """(prefix, token, probability) rows with zeros, ties and sequences of unequal length."""
+    depth = depth or rng.choice([1, 2, 2, 3, 3, 4, 7])
+    rows, prefixes = [], [[]]
+    for prefix in prefixes:
+        weights = _weights(rng, rng.randint(1, 2 if depth > 4 else 9 if depth == 1 else 4))
+        for token, weight in zip(rng.sample(tokens, len(weights)), weights, strict=True):
+            rows.append((prefix, token, weight / sum(weights)))
+            if len(prefix) + 1 < depth and rng.random() < 0.75:
+                prefixes.append([*prefix, token])
+    return rows
+
+
+def as_csv(rows):
+    cells = [[" ".join(prefix), token, str(probability)] for prefix, token, probability in rows]
+    lines = [",".join('"' + cell.replace('"', '""') + '"' for cell in row) for row in cells]
+    return "\n".join(["prefix,token,probability", *lines, ""])
+
+
+def as_json(rows):
+    listed = [{"prefix": prefix, "token": token, "probability": p} for prefix, token, p in rows]
+    return json.dumps({"version": 1, "rows": listed})
+
+
+def random_options(rng):
+    options = {
+        "temperature": rng.choice(
+            [0, 1, 1e-3, 1e6, 5e-324, *(10 ** rng.uniform(-r, r) for r in (0.5, 1, 2, 6))]
+        ),
+        "scope": rng.choice(["token", "sequence"]),
+        "beam": rng.choice([1, 2, 3, 5, 1000]),
+        "length_penalty": rng.choice([0, 0, 1, rng.uniform(-2, 2)]),
+        "samples": rng.choice([0, 1, 50, 500, 2000]),
+        "seed": rng.choice([rng.randrange(1000), rng.randrange(10**15), f"座位:{rng.randrange(99)}"]),
+        "rng": rng.choice(["lcg", "mt"]),
+    }
+    if rng.random() < 0.3:
+        options["top_k"] = rng.randint(1, 4)
+    for name in ("top_p", "min_p", "typical_p"):
+        if rng.random() < 0.25:
+            options[name] = rng.choice([0, 0.25, 0.5, 0.75, 1, rng.random(), rng.random(), rng.random()])
+    return options
+
+
+def case(number):
+    """The text of a table, and options for Python's `decode`. A number always gives the same case."""
+    rng = random.Random(number)
+    write, tokens = rng.choice([(as_csv, TOKENS), (as_json, JSON_TOKENS)])
+    rows, options = random_rows(rng, tokens), random_options(rng)
+    if rng.random() < 0.2:
+        rng.shuffle(rows)
+    if rng.random() < 0.1:
+        rows = [(prefix, token, p * rng.choice([1, 3, 0.999])) for prefix, token, p in rows]
+        options["normalize"] = True
+    return write(rows), options
+
+
+def cases(count):
+    return [case(number) for number in range(count)]
+
+
+def camel_case(options):
+    return {re.sub("_(.)", lambda match: match[1].upper(), name): value for name, value in options.items()}
+
+
+def bits(value):
+    """The same structure with each number as its 64 bits, so that -0 and NaN cannot slip through."""
+    if isinstance(value, dict):
+        return {key: bits(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [bits(item) for item in value]
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return struct.pack(">d", value).hex()
+    return value
+
+
+# The same for a browser, whose drivers would round or drop some numbers on the way out.
+BITS_JS = """(value) => JSON.stringify(value, (_, item) => {
+  if (ArrayBuffer.isView(item)) return Array.from(item);
+  if (typeof item !== "number") return item;
+  const view = new DataView(new ArrayBuffer(8));
+  view.setFloat64(0, item);
+  return view.getBigUint64(0).toString(16).padStart(16, "0");
+})"""
