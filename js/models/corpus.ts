@@ -1,0 +1,65 @@
+/** A reader's own text as training data: the port of `objectives/corpus.py`. */
+import { splitTokens } from "./corpus_tokens";
+import { UNKNOWN } from "./manifest";
+import { Refusal } from "./refusal";
+
+export const MAX_MEGABYTES = 5;
+export const MAX_BYTES = MAX_MEGABYTES * 2 ** 20;
+const MIN_TOKENS = 500;
+const COMMONEST = 2000;
+
+export interface Corpus {
+  vocabulary: string[];
+  train: Int32Array;
+  heldOut: Int32Array;
+  unknownShare: number;
+}
+
+export function readCorpus(specials: string[], content: Uint8Array, encoding: string, name: string): Corpus {
+  checkSize(content.length, name);
+  let text: string;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(content);
+  } catch {
+    throw new Refusal("corpusEncoding", { name, encoding: encoding.toUpperCase() });
+  }
+  return count(specials, text, name);
+}
+
+export function makeCorpus(specials: string[], text: string, name: string): Corpus {
+  checkSize(new TextEncoder().encode(text.slice(0, MAX_BYTES + 1)).length, name);
+  return count(specials, text, name);
+}
+
+function checkSize(size: number, name: string): void {
+  if (size > MAX_BYTES) throw new Refusal("corpusLarge", { name, megabytes: MAX_MEGABYTES });
+}
+
+function count(specials: string[], text: string, name: string): Corpus {
+  if (text.includes("\0")) throw new Refusal("corpusBinary", { name });
+  const numbers = new Map<string, number>();
+  const counts: number[] = [];
+  const room = new Int32Array(text.length + 2);
+  let length = 0;
+  for (const token of splitTokens(`\n${text}\n`)) {
+    const number = numbers.get(token) ?? counts.push(0) - 1;
+    if (counts[number]++ === 0) numbers.set(token, number);
+    room[length++] = number;
+  }
+  if (length - 2 < MIN_TOKENS) {
+    throw new Refusal("corpusShort", { name, least: MIN_TOKENS, tokens: Math.max(0, length - 2) });
+  }
+
+  const kept = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, COMMONEST);
+  const ids = new Int32Array(numbers.size).fill(UNKNOWN);
+  for (const [rank, number] of kept.entries()) ids[number] = specials.length + rank;
+  const distinct = [...numbers.keys()];
+  const part = (from: number, to: number) => room.subarray(from, to).map((number) => ids[number]);
+  const cut = length - Math.floor(length / 10);
+  return {
+    vocabulary: [...specials, ...kept.map((number) => distinct[number])],
+    train: part(0, cut),
+    heldOut: part(cut, length),
+    unknownShare: kept.reduce((left, number) => left - counts[number], length) / length,
+  };
+}

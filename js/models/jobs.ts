@@ -1,0 +1,6 @@
+/** All that a page may ask of a worker. */
+export { accuracy, attention, fill, logits, scoreCandidates } from "./asking";
+export { makeCorpus, readCorpus } from "./corpus";
+export { setUp } from "./runtime";
+export { advance, batchContents, begin, heldOutLoss } from "./training";
+export { nextSteps, write } from "./writing";

@@ -1,0 +1,68 @@
+/** What Python says about the exported graphs (`graphs/manifest.json`), and the things that they work on. */
+
+export const MODEL_NAMES = ["gpt", "prefix", "bert", "t5"] as const;
+export type ModelName = (typeof MODEL_NAMES)[number];
+
+/** Named as in Python, since the graphs and the weights files use these names too. */
+export interface Settings {
+  model: ModelName;
+  seed: string;
+  steps: number;
+  learning_rate: number;
+  initial_scale: number;
+  mask_rate: number;
+  span_length: number;
+  scored_share: number;
+  shift: boolean;
+  causal: boolean;
+}
+
+export type NumericSetting = Exclude<keyof Settings, "model" | "seed" | "shift" | "causal">;
+export type Graph = "initial" | "windows" | "batch" | "step" | "loss" | "infer";
+
+export interface Manifest {
+  batch: number;
+  context: number;
+  width: number;
+  layers: number;
+  heads: number;
+  draws: number;
+  specials: string[];
+  defaults: Settings;
+  limits: Record<NumericSetting, [low: number, high: number]>;
+  models: Record<
+    ModelName,
+    {
+      graphs: Record<Graph, string>;
+      fixedWeights: number;
+      /** The matrices in the flat vector of weights. -1 stands for the size of the vocabulary. */
+      layout: [name: string, shape: number[]][];
+      /** The settings that make a difference to this model. */
+      settings: string[];
+      protocol: { lead: boolean; blank: number | null; bothWays: boolean; decoder: number[] | null };
+    }
+  >;
+}
+
+export const UNKNOWN = 1;
+
+export interface Model {
+  settings: Settings;
+  vocabulary: string[];
+  /** What it was trained on: "course", "control" or "corpus". */
+  data: string;
+  /** How many steps it has taken. */
+  step: number;
+  weights: Float32Array;
+}
+
+/** The name of the first setting that is out of bounds or of the wrong kind. */
+export function faultIn(settings: Settings, { defaults, limits }: Manifest): string | undefined {
+  return Object.entries(settings).find(([name, value]) => {
+    if (!Object.hasOwn(defaults, name) || typeof value !== typeof defaults[name as keyof Settings])
+      return true;
+    if (name === "model") return !MODEL_NAMES.includes(value);
+    const [low, high] = limits[name as NumericSetting] ?? [];
+    return low !== undefined && !(value >= low && value <= high && (name !== "steps" || value % 1 === 0));
+  })?.[0];
+}

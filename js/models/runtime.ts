@@ -1,0 +1,55 @@
+/** Runs the graphs in onnxruntime-web. Tensors travel in an object, and each graph takes the ones it names. */
+import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
+import { unpack } from "../shell/bytes";
+import type { Graph, Manifest, ModelName } from "./manifest";
+
+export type Tensors = Record<string, Tensor>;
+
+export let manifest: Manifest;
+let packedGraphs: Record<string, string>;
+const sessions = new Map<string, InferenceSession>();
+
+/** `wasm` and `graphs` are packed assets: a worker on file:// can fetch nothing for itself. */
+export async function setUp(about: Manifest, wasm: string[], graphs: Record<string, string>): Promise<void> {
+  [manifest, packedGraphs] = [about, graphs];
+  const pieces = await Promise.all(wasm.map(unpack));
+  const binary = new Uint8Array(pieces.reduce((size, piece) => size + piece.byteLength, 0));
+  for (const [i, piece] of pieces.entries()) binary.set(new Uint8Array(piece), i * pieces[0].byteLength);
+  env.wasm.wasmBinary = binary;
+  env.wasm.numThreads = 1; // threads need headers that file:// cannot send, and would reorder sums
+  await session(manifest.models.gpt.graphs.initial); // compiles the runtime
+  env.wasm.wasmBinary = undefined;
+}
+
+async function session(file: string): Promise<InferenceSession> {
+  const opened = sessions.get(file) ?? (await InferenceSession.create(await unpack(packedGraphs[file])));
+  sessions.set(file, opened);
+  return opened;
+}
+
+export async function run(model: ModelName, graph: Graph, tensors: Tensors): Promise<Tensors> {
+  const opened = await session(manifest.models[model].graphs[graph]);
+  return opened.run(Object.fromEntries(opened.inputNames.map((name) => [name, tensors[name]])));
+}
+
+export const vector = (values: Float32Array | Float64Array | Int32Array): Tensor =>
+  new Tensor(values as Float32Array);
+
+/** Every number and switch among `settings`, as the graphs take them. */
+export const scalars = (settings: object): Tensors =>
+  Object.fromEntries(
+    Object.entries(settings)
+      .filter(([, value]) => typeof value !== "string")
+      .map(([name, value]) => [name, new Tensor("float64", [Number(value)], [])]),
+  );
+
+export const ids = (values: number[], shape: number[]): Tensor =>
+  new Tensor("int64", BigInt64Array.from(values, BigInt), shape);
+
+export const floats = (tensor: Tensor): Float32Array => tensor.data as Float32Array;
+
+/** A plain loop, which is quicker than `every`: this runs at each step. */
+export function allFinite(values: Float32Array): boolean {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
+  return true;
+}

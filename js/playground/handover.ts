@@ -1,0 +1,120 @@
+/**
+ * Runs and the reader's text live in memory alone, and switching language loads another page.
+ * So they are handed over through the browser's database, which holds them only until that page has opened.
+ */
+import { batch } from "@preact/signals";
+import { corpus, ownBench, reviewBench } from "./bench";
+import { typed } from "./own_text";
+import { Run } from "./run";
+import { own } from "./subject";
+
+const VERSION = 1;
+const STORE = "handover";
+const KEY = location.pathname;
+/** The name of a hidden frame. It shows the next page, since Firefox gives each local file its own database. */
+const COURIER = "likeliest-courier";
+const PATIENCE_MS = 10_000;
+
+const BENCHES = [reviewBench, ownBench];
+const TEXTS = [typed, own.text, own.opening];
+
+const hasWork = () =>
+  typed.value !== "" || corpus.value !== null || BENCHES.some(({ runs }) => runs.value.length);
+
+const parcel = () => ({
+  corpus: corpus.value,
+  texts: TEXTS.map(({ value }) => value),
+  benches: BENCHES.map(({ runs, preferred }) => ({
+    runs: runs.value.map((run) => run.pack()),
+    preferred: preferred.value.map((run) => runs.value.indexOf(run)),
+  })),
+});
+
+function unpack(sent: ReturnType<typeof parcel>): void {
+  batch(() => {
+    corpus.value = sent.corpus;
+    for (const [i, text] of TEXTS.entries()) text.value = sent.texts[i];
+    for (const [i, bench] of BENCHES.entries()) {
+      const runs = sent.benches[i].runs.map(Run.unpack);
+      [bench.runs.value, bench.preferred.value] = [runs, sent.benches[i].preferred.map((at) => runs[at])];
+    }
+  });
+}
+
+function inStore<T>(act: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open("likeliest", VERSION);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    opening.onerror = reject;
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction(STORE, "readwrite");
+      const request = act(transaction.objectStore(STORE));
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = reject;
+      opening.result.close();
+    };
+  });
+}
+
+// Local files have no origin to name, and no other site can frame them.
+const LOCAL = location.protocol === "file:";
+const RECIPIENT = LOCAL ? "*" : "/";
+
+function nextMessage(from: () => Window | null): Promise<unknown> {
+  return new Promise((resolve) => {
+    addEventListener("message", ({ source, origin, data }) => {
+      if (source === from() && (LOCAL || origin === location.origin)) resolve(data);
+    });
+  });
+}
+
+export const isCourier = window.name === COURIER && parent !== window;
+
+export async function deliver(): Promise<void> {
+  const sent = await nextMessage(() => parent);
+  const stored = await inStore((store) => store.put(sent, KEY)).then(
+    () => true,
+    () => false,
+  );
+  parent.postMessage(stored, RECIPIENT);
+}
+
+async function handOver(address: string): Promise<boolean> {
+  const frame = Object.assign(document.createElement("iframe"), {
+    name: COURIER,
+    hidden: true,
+    src: address,
+  });
+  frame.onload = () => frame.contentWindow?.postMessage(parcel(), RECIPIENT);
+  document.body.append(frame);
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, false));
+  const stored = await Promise.race([nextMessage(() => frame.contentWindow), late]);
+  frame.remove();
+  return stored === true;
+}
+
+/** Takes up what the last page handed over. From then on, leaving in any other way asks first. */
+export function keepWork(): void {
+  let handedOver = false;
+  addEventListener("beforeunload", (event) => {
+    if (hasWork() && !handedOver) event.preventDefault();
+    handedOver = false;
+  });
+  document.addEventListener("click", async (event) => {
+    const link = (event.target as Element).closest?.<HTMLAnchorElement>("a[data-language]");
+    if (!link || !hasWork() || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    handedOver = await handOver(link.href);
+    location.href = link.href;
+  });
+  const collect = (store: IDBObjectStore) => {
+    const request = store.get(KEY);
+    store.delete(KEY);
+    return request;
+  };
+  // A browser that has no database was handed nothing.
+  inStore(collect).then(
+    (sent) => sent && unpack(sent),
+    () => {},
+  );
+}
