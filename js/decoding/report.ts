@@ -1,32 +1,12 @@
 /** `decode`: every decoder and measure at once, as the command line and the page report them. */
 
-import { crossEntropy, entropy, kl, totalVariation } from "./measures";
+import { exact } from "./exact";
 import { readTable } from "./reading";
 import { GENERATORS, seedFrom } from "./rng";
 import { countSamples } from "./sampling";
 import { beam, greedy, likeliest } from "./search";
 import { type Settings, settingsFrom } from "./settings";
 import { sequence, type Table } from "./table";
-import { type Truncations, temper, truncate } from "./transforms";
-
-/** Every exact number that temperature and truncation change. `q` is what is sampled. */
-export function exact(table: Table, settings: Truncations & Pick<Settings, "temperature" | "scope">) {
-  const tempered = {
-    token: temper(table, settings.temperature, "token"),
-    sequence: temper(table, settings.temperature, "sequence"),
-  };
-  const q = truncate(table, tempered[settings.scope], settings);
-  return {
-    tempered,
-    q,
-    mode: likeliest(table, q),
-    entropy: entropy(table, q),
-    crossEntropy: crossEntropy(table, table.given, q),
-    kl: kl(table, table.given, q),
-    tokenVsSequence: totalVariation(table, tempered.token, tempered.sequence),
-  };
-}
-export type Exact = ReturnType<typeof exact>;
 
 /** What `likeliest decode --json` prints, but with notices still to be worded. */
 export function decode(source: Table | string, options: Partial<Settings> = {}) {

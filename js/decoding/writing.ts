@@ -9,13 +9,11 @@ const SAFE_IN_CSV = /^(?![-=+@－＝＋＠])[^\0- \p{Surrogate}\s]+$/u;
 
 /** What `tableFromRows` takes. Row i is node i + 1. */
 export function rowsOf(table: Table): Row[] {
-  return table.tokens
-    .slice(1)
-    .map((token, i) => ({
-      prefix: sequence(table, table.parent[i + 1]),
-      token,
-      probability: table.given.p[i + 1],
-    }));
+  return table.tokens.slice(1).map((token, i) => ({
+    prefix: sequence(table, table.parent[i + 1]),
+    token,
+    probability: table.given.p[i + 1],
+  }));
 }
 
 /** Whether CSV would fail to bring the table back unchanged. */

@@ -1,5 +1,5 @@
 /** Each number's formula, with its values filled in. */
-import type { Exact } from "../decoding/report";
+import type { Exact } from "../decoding/exact";
 import type { Scope } from "../decoding/settings";
 import { children, type Distribution, isLeaf, path, type Table } from "../decoding/table";
 import { shownLeaves } from "../figures/folding";

@@ -1,8 +1,8 @@
 /** The lab's computations that can grow large. Each takes plain data, so that a worker can run it. */
 import { goodnessOfFit } from "../decoding/audit";
 import { modeFlips } from "../decoding/curves";
+import { exact } from "../decoding/exact";
 import { entropy } from "../decoding/measures";
-import { exact } from "../decoding/report";
 import { GENERATORS, seedFrom } from "../decoding/rng";
 import { SAMPLERS, type SamplerName, sampler } from "../decoding/samplers";
 import { countSamples, MAX_DRAWS } from "../decoding/sampling";

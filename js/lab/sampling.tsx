@@ -1,7 +1,7 @@
 /** Exact probabilities against sampled counts, with the measures of the distribution. */
 import type { ComponentChildren } from "preact";
 import { binomialBand } from "../decoding/audit";
-import type { Exact } from "../decoding/report";
+import type { Exact } from "../decoding/exact";
 import type { Table } from "../decoding/table";
 import { brief, probability, whole } from "../figures/format";
 import { Legend } from "../figures/legend";

@@ -9,11 +9,14 @@ TOKENS = ["A", "B", "0", "00", "NA", "__proto__", "猫", "<b>", 'a"b', "x,y", "1
 JSON_TOKENS = [*TOKENS, " the", "", "a b", "\n", "=1+1"]
 
 
-def _weights(rng, width):
-    kind = rng.choice(["plain", "plain", "ties", "skewed", "extreme"])
+KINDS = ["plain", "ties", "near ties", "skewed", "extreme"]
+
+
+def _weights(rng, kind, width):
     draw = {
         "plain": rng.random,
         "ties": lambda: rng.choice([1, 1, 2, 4]),
+        "near ties": lambda: rng.choice([1, 1, 2]) + rng.choice([0, 1e-15, 1e-13, 3e-12]),
         "skewed": lambda: rng.random() ** 12,
         "extreme": lambda: 10.0 ** -rng.choice([0, 1, 17, 150, 310]),
     }[kind]
@@ -24,9 +27,9 @@ def _weights(rng, width):
 def random_rows(rng, tokens=TOKENS, depth=None):
     """(prefix, token, probability) rows with zeros, ties and sequences of unequal length."""
     depth = depth or rng.choice([1, 2, 2, 3, 3, 4, 7])
-    rows, prefixes = [], [[]]
+    kinds, rows, prefixes = rng.sample(KINDS, rng.choice([1, 1, 3])), [], [[]]
     for prefix in prefixes:
-        weights = _weights(rng, rng.randint(1, 2 if depth > 4 else 9 if depth == 1 else 4))
+        weights = _weights(rng, rng.choice(kinds), rng.randint(1, 2 if depth > 4 else 9 if depth == 1 else 4))
         for token, weight in zip(rng.sample(tokens, len(weights)), weights, strict=True):
             rows.append((prefix, token, weight / sum(weights)))
             if len(prefix) + 1 < depth and rng.random() < 0.75:

@@ -1,0 +1,86 @@
+/** The port's side of the parity tests. `stages` mirrors the function of that name in test_parity.py. */
+
+import messages from "../../generator/likeliest/decoding/messages.json";
+import { exp, log } from "../../js/decoding/arithmetic";
+import { binomialBand, chiSquareTail, goodnessOfFit } from "../../js/decoding/audit";
+import { modeFlips } from "../../js/decoding/curves";
+import { Problem, word } from "../../js/decoding/problem";
+import { readTable, tableText } from "../../js/decoding/reading";
+import { decode } from "../../js/decoding/report";
+import { GENERATORS, seedFrom } from "../../js/decoding/rng";
+import { SAMPLERS, type SamplerName, sampler } from "../../js/decoding/samplers";
+import { countSamples, trace } from "../../js/decoding/sampling";
+import { beam, beamSteps, greedy, likeliest } from "../../js/decoding/search";
+import { type Settings, settingsFrom } from "../../js/decoding/settings";
+import { probabilities } from "../../js/decoding/table";
+import { cutsATie, temper, transform, truncate } from "../../js/decoding/transforms";
+import { rowsOf, writeTable } from "../../js/decoding/writing";
+
+const english = (message: Parameters<typeof word>[0]) =>
+  word(message, (code, values) => messages[code].replace(/\{(\w+)\}/g, (_, name) => String(values[name])));
+
+function worded(text: string, options: Partial<Settings>) {
+  const report = decode(text, options);
+  return { ...report, notices: report.notices.map(english) };
+}
+
+function stages(text: string, options: Partial<Settings>) {
+  const settings = settingsFrom(options);
+  const table = readTable(text, settings);
+  const { logNormaliser, ...tempered } = temper(table, settings.temperature, settings.scope);
+  const q = truncate(table, tempered, settings);
+  const generator = () => new GENERATORS[settings.rng](seedFrom(settings.seed));
+  const { nodes, tied } = beam(table, settings.beam, settings.lengthPenalty);
+  return {
+    table: [table.tokens, table.parent, table.leaves, table.given.p],
+    log: table.given.logP,
+    joint: [table.given.joint, table.given.logJoint],
+    temperature: [tempered.p, tempered.logP, settings.temperature ? logNormaliser : null],
+    truncation: [q.p, q.logP, cutsATie(table, tempered, q)],
+    search: [greedy(table), likeliest(table, table.given), likeliest(table, q)].map(Object.values),
+    beam: [[...beamSteps(table, settings.beam)].map(Object.values), nodes, tied],
+    generator: generator().random(),
+    draw: trace(table, q, generator()).map(({ state, u, node, low, high }) => [state, u, node, low, high]),
+    counts: countSamples(table, q, generator(), settings.samples),
+    decode: worded(text, options),
+  };
+}
+
+/** What `call` returns, or the problem that it throws. */
+function attempt(call: () => unknown) {
+  try {
+    return call();
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { code: error.code, message: english(error) };
+  }
+}
+
+const port = {
+  stages,
+  exp: (values: number[]) => values.map(exp),
+  log: (values: number[]) => values.map(log),
+  decode: (text: string, options: Partial<Settings>) => attempt(() => worded(text, options)),
+  read: (text: string, normalize: boolean) =>
+    attempt(() => {
+      const table = readTable(text, { normalize });
+      return { rows: rowsOf(table).map(Object.values), notices: table.notices.map(english) };
+    }),
+  text: (bytes: number[], encoding: string) => attempt(() => tableText(new Uint8Array(bytes), encoding)),
+  write: (text: string) => writeTable(readTable(text)),
+  flips: (text: string, options: Partial<Settings>) =>
+    modeFlips(readTable(text, options), settingsFrom(options)).map(Object.values),
+  audits(text: string, options: Partial<Settings>) {
+    const table = readTable(text, options);
+    const q = transform(table, settingsFrom(options));
+    return Object.keys(SAMPLERS).map((name) => {
+      const faulty = sampler(name as SamplerName, table, q);
+      const { counts, strays } = faulty.run(new GENERATORS.lcg(20260928), 6000);
+      const verdict = goodnessOfFit(probabilities(table, q), counts, strays);
+      return [Array.from(faulty.probabilities), Array.from(counts), strays, Object.values(verdict)];
+    });
+  },
+  binomialBand,
+  chiSquareTail,
+};
+Object.assign(globalThis, { port });
