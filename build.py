@@ -54,7 +54,7 @@ def set_up_alone() -> None:
     lock.close()
 
 
-def main(arguments: "list[str]") -> int:
+def main(arguments: "list[str]") -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"Likeliest needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
@@ -64,12 +64,12 @@ def main(arguments: "list[str]") -> int:
     if not is_set_up():
         set_up_alone()
     if arguments[0] == "check":
-        return subprocess.call([str(PYTHON), "-m", "tooling.check", *arguments[1:]], cwd=ROOT)
+        sys.exit(subprocess.call([str(PYTHON), "-m", "tooling.check", *arguments[1:]], cwd=ROOT))
     command = [str(PYTHON), "-P", "-m", "likeliest", *arguments]
     if os.name == "nt":
-        return subprocess.call(command)
+        sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)  # so that a signal meant for the build reaches it
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

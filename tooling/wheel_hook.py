@@ -1,4 +1,4 @@
-"""Packs the lessons, reference results and bundles into the wheel, so that it needs neither Node nor torch."""
+"""Packs lessons, reference results and bundles into the wheel, which then needs neither Node nor torch."""
 
 import sys
 from pathlib import Path

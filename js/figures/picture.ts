@@ -16,7 +16,15 @@ const PAINT = [
     "text-anchor",
     "dominant-baseline",
   ],
-  ...["stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"],
+  ...[
+    "stroke",
+    "stroke-width",
+    "stroke-opacity",
+    "stroke-dasharray",
+    "stroke-linecap",
+    "stroke-linejoin",
+    "vector-effect",
+  ],
 ];
 
 function make(tag: string, attributes: Record<string, string | number>): SVGElement {

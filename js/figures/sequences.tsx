@@ -75,7 +75,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
         ),
       ),
     );
-  const x = (p: number) => `${(100 * Math.min(1, p / max)).toFixed(2)}%`;
+  const x = (p: number) => Math.round(10_000 * Math.min(1, p / max)) / 10;
   const rest = (value: (place: number) => number) => {
     const shown = new Set(places);
     let sum = 0;
@@ -117,13 +117,13 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
             <tr key={leaf}>
               <th scope="row">{nameOf(table, leaf)}</th>
               <td>
-                <svg aria-hidden="true">
+                <svg viewBox="0 0 1000 36" preserveAspectRatio="none" aria-hidden="true">
                   {band && (
                     <rect
                       class="band"
                       style={paint("exact")}
                       x={x(band[0])}
-                      width={x(Math.min(max, band[1]) - Math.min(max, band[0]))}
+                      width={x(band[1]) - x(band[0])}
                       height="36"
                     />
                   )}
@@ -137,9 +137,14 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
                   {count !== undefined && (
                     <rect class="bar" style={paint("sampled")} y="18" height="14" width={x(share(count))} />
                   )}
-                  {drawn?.repeats?.map((run, i) => (
-                    <circle key={i} class="repeat" cx={x(share(run[places[row]]))} cy={18 + 3.5 * i} r="2" />
-                  ))}
+                  {drawn?.repeats && (
+                    <path
+                      class="repeats"
+                      d={drawn.repeats
+                        .map((run, i) => `M${x(share(run[places[row]]))} ${17 + 4 * i}h0`)
+                        .join("")}
+                    />
+                  )}
                 </svg>
               </td>
               <td class="numeric">

@@ -37,6 +37,8 @@ interface Props {
   state?: (node: number) => "lit" | "dropped" | "unseen" | undefined;
   /** Replaces a node's own probability, for editing. */
   input?: (node: number) => ComponentChildren;
+  /** A few words under a node that has children, about its row. */
+  rowNote?: (node: number) => string;
   /** The formula for one token's probability. */
   explainStep?: (node: number) => string;
 }
@@ -115,7 +117,7 @@ export function Tree(props: Props) {
     (input ? 60 : props.alone ? textWidth("0.0×10⁻⁰", 13) + 8 : ownWidth(node)) +
     (reshaped ? becomesWidth : 0);
   const { widths, starts, end, total } = columnsOf(table, folded, numberWidth, joints ? 128 : 0, room);
-  const pitch = folded.lines > 8 ? 36 : 48;
+  const pitch = folded.lines > 8 && !props.rowNote ? 36 : 48;
   const y = (line: number) => (line + 0.5) * pitch;
   // In percent, so that the drawing also fits a printed page.
   const at = (x: number, width: number, line: number) => ({
@@ -245,6 +247,14 @@ export function Tree(props: Props) {
               ),
             ];
           })}
+          {props.rowNote &&
+            [0, ...nodes]
+              .filter((node) => !isLeaf(table, node))
+              .map((node) => (
+                <small key={node} class="row-note" style={at(starts[table.lengths[node]], 0, lineOf(node))}>
+                  {props.rowNote?.(node)}
+                </small>
+              ))}
           {folded.folds.map(({ parent, hidden, line }) => [
             <button
               key={parent}

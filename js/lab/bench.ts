@@ -1,11 +1,12 @@
 /** A bench is a table, the settings of its figures, and all that follows from those. */
-import { computed, type ReadonlySignal, type Signal } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import { Problem } from "../decoding/problem";
 import { readTable } from "../decoding/reading";
 import { checkDraws, MAX_DRAWS } from "../decoding/sampling";
 import { greedy, likeliest } from "../decoding/search";
 import { DEFAULTS } from "../decoding/settings";
 import { MAX_ROWS, type Table } from "../decoding/table";
+import type { Bound } from "../figures/controls";
 import { shownLeaves } from "../figures/folding";
 import { type Codec, listOf, number, oneOf, text, whole } from "../shell/codecs";
 import { field } from "../shell/link";
@@ -39,7 +40,7 @@ export const CONTROLS = {
 export type ControlName = keyof typeof CONTROLS;
 export const CONTROL_NAMES = Object.keys(CONTROLS) as ControlName[];
 type Values = { [Name in ControlName]: (typeof CONTROLS)[Name]["initial"] };
-type Fields = { [Name in ControlName]: Signal<Values[Name]> };
+type Fields = { [Name in ControlName]: Bound<Values[Name]> };
 
 export const TRUNCATIONS = ["topK", "topP", "minP", "typicalP"] as const;
 export type Truncation = (typeof TRUNCATIONS)[number];
@@ -51,19 +52,18 @@ export function presetTable(name: string): Table {
   return presets.get(name) as Table;
 }
 
-/** `prefix` goes before each of its link keys. `preset` names its table, unless `own` holds the reader's. */
-export function makeBench(
-  prefix: string,
-  preset: { value: string },
-  initial: Partial<Values> = {},
-  own?: ReadonlySignal<Table | null>,
-) {
-  const fields = Object.fromEntries(
+/** `prefix` goes before each of the link keys. */
+export function benchFields(prefix: string, initial: Partial<Values> = {}): Fields {
+  return Object.fromEntries(
     CONTROL_NAMES.map((name) => {
       const { key, codec, initial: usual } = CONTROLS[name];
       return [name, field<unknown>(prefix + key, initial[name] ?? usual, codec)];
     }),
-  ) as Fields;
+  ) as unknown as Fields;
+}
+
+/** `preset` names its table, unless `own` holds the reader's. */
+export function makeBench(fields: Fields, preset: Bound<string>, own?: ReadonlySignal<Table | null>) {
   const table = computed(() => own?.value ?? presetTable(preset.value));
   const cut = (name: Truncation) =>
     fields[name].value === CONTROLS[name].initial ? null : fields[name].value;

@@ -34,10 +34,11 @@ interface Props extends OnBench {
   controls?: ComponentChildren;
   input?: (node: number) => ComponentChildren;
   keep?: number[];
+  rowNote?: (node: number) => string;
   children?: ComponentChildren;
 }
 
-export function TreeFigure({ bench, shows, input, keep, children, ...frame }: Props) {
+export function TreeFigure({ bench, shows, input, keep, rowNote, children, ...frame }: Props) {
   const table = bench.table.value;
   const joints = shows !== "conditionals";
   const exact = joints ? bench.exact.value : undefined;
@@ -75,6 +76,7 @@ export function TreeFigure({ bench, shows, input, keep, children, ...frame }: Pr
           keep={[...(keep ?? []), ...(exact ? [exact.mode.node] : [])]}
           opened={bench.opened}
           input={input}
+          rowNote={rowNote}
           explainStep={exact && ((node) => stepFormula(table, exact, bench.shaping.value, node))}
         />
       )}

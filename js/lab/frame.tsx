@@ -49,7 +49,7 @@ interface Props {
 }
 
 export function BenchFigure({ bench, uses, also, data, ...figure }: Props) {
-  const movable = bench !== workbench && !slide.value;
+  const movable = bench.preset !== workbench.preset && !slide.value;
   return (
     <Figure
       {...figure}

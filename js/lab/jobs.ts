@@ -69,8 +69,8 @@ function beamSearch(table: Table, { width, penalty }: { width: number; penalty: 
   return { steps: [...beamSteps(table, width)], ...beam(table, width, penalty) };
 }
 
-// Cost is in draws. Reshaping one node takes about as long as five.
-const reshaping = (table: Table) => 5 * table.tokens.length;
+// Cost is in draws. Reshaping one node takes about as long as four.
+const reshaping = (table: Table) => 4 * table.tokens.length;
 const drawing = (table: Table, { samples }: Sampling) => reshaping(table) + samples * table.depth;
 const job = <Arguments, Result>(
   run: (table: Table, input: Arguments) => Result,
@@ -78,7 +78,7 @@ const job = <Arguments, Result>(
 ) => ({ run, cost });
 
 export const JOBS = {
-  exact: job(exact, (table) => 2 * reshaping(table)),
+  exact: job(exact, reshaping),
   counts: job(counts, drawing),
   furtherRepeats: job(furtherRepeats, (table, settings) => 4 * drawing(table, settings)),
   audit: job(audit, (table, settings) => 10 * reshaping(table) + drawing(table, settings)),

@@ -7,7 +7,8 @@ import { MAX_BYTES, type Table } from "../decoding/table";
 import { type Codec, flag, oneOf, packedText } from "../shell/codecs";
 import { field } from "../shell/link";
 import { answerKeys, revealAll } from "../shell/view";
-import { makeBench } from "./bench";
+import { benchFields, makeBench } from "./bench";
+import { echo } from "./echo";
 import { data } from "./page";
 
 /** In characters. Browsers stop at about two million in an address, and compressing that much is slow. */
@@ -75,7 +76,11 @@ export const resultsWanted = field("marks", false, flag);
 answerKeys.push("marks");
 
 export const ownTable = computed(() => (own.value === null ? null : (reading(own.value) as Table)));
-export const workbench = makeBench("", preset, {}, ownTable);
+const fields = benchFields("");
+/** The workbench, and the lesson's main figure, which shares its table and settings. */
+export const [workbench, mainBench] = echo(fields.temperature).map((temperature) =>
+  makeBench({ ...fields, temperature }, preset, ownTable),
+);
 export const resultsShown = computed(() => resultsWanted.value || revealAll.value);
 export const typed = computed(() => draft.value ?? own.value ?? data.presets[preset.value].text);
 export const outgrowsLink = computed(() =>

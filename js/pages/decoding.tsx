@@ -6,11 +6,12 @@ import { find } from "../decoding/table";
 import { Choice } from "../figures/controls";
 import { AuditFigure, ErrorsFigure } from "../lab/audit";
 import { BeamFigure } from "../lab/beam";
-import { type Bench, makeBench } from "../lab/bench";
+import { type Bench, benchFields, makeBench } from "../lab/bench";
 import { Challenges } from "../lab/challenges";
 import { TreeFigure } from "../lab/decoders";
 import { DrawFigure, SwapFigure } from "../lab/draw";
 import { acceptDropsAndPastes, Command } from "../lab/editor/files";
+import { MainSampling } from "../lab/main";
 import { data, say, t, tokenWord } from "../lab/page";
 import { queryFigure } from "../lab/query";
 import { atRisk } from "../lab/reader";
@@ -19,15 +20,16 @@ import { CurvesFigure, ScopesFigure } from "../lab/scopes";
 import { ForcingFigure, LikelihoodFigure, ShiftFigure } from "../lab/scoring";
 import { SampleSizes, TemperatureSlider, TruncationControl } from "../lab/settings";
 import { warmUp } from "../lab/tasks";
+import { Views } from "../lab/views";
 import { windowFigure } from "../lab/window";
-import { MainSampling, Views, Workbench } from "../lab/workbench";
+import { Workbench } from "../lab/workbench";
 import { expose } from "../shell/boot";
 import { oneOf } from "../shell/codecs";
 import { field } from "../shell/link";
 import { start } from "../shell/start";
 
-const on = (name: string, preset: string, initial?: Parameters<typeof makeBench>[2]) =>
-  makeBench(`${name}.`, { value: preset }, initial);
+const on = (name: string, preset: string, initial?: Parameters<typeof benchFields>[1]) =>
+  makeBench(benchFields(`${name}.`, initial), { value: preset });
 const nodeOf = (bench: Bench, tokens: string) => find(bench.table.value, tokens.split(" ").map(tokenWord));
 
 const PHOTOS = ["cat", "dog"];
@@ -47,8 +49,8 @@ const dimmer = on("dimmer", "dimmer");
 const cars = on("cars", "cars");
 const logits = on("logits", "logits");
 const funnel = on("funnel", "funnel");
-const brackets = makeBench("brackets.", field("fillers", "brackets3", oneOf(BRACKETS)));
-const photo = makeBench("photo.", field("photo", "cat", oneOf(PHOTOS)));
+const brackets = makeBench(benchFields("brackets."), field("fillers", "brackets3", oneOf(BRACKETS)));
+const photo = makeBench(benchFields("photo."), field("photo", "cat", oneOf(PHOTOS)));
 
 const conditionals = (bench: Bench) => () => (
   <TreeFigure
