@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -29,13 +29,30 @@ class Verdict:
     largest_error: float  # in frequency
 
 
-def audit(table: Table, samples: Iterable[Sequence[str]], **options: Any) -> Verdict:
+@dataclass(frozen=True)
+class Audit(Verdict):
+    """A verdict with its evidence."""
+
+    table: Table = field(repr=False, compare=False)
+    settings: Settings = field(repr=False)
+    counts: list[int] = field(repr=False)  # in table order
+    samples: int
+
+    def _repr_html_(self) -> str:
+        from likeliest.decoding.display import audit_html
+
+        return audit_html(self)
+
+
+def audit(table: Table, samples: Iterable[Sequence[str]], **options: Any) -> Audit:
     """Judge any sampler by its samples, each a list of tokens. The options are the fields of `Settings`."""
     seen = Counter(map(tuple, samples))
     if not seen:
         raise InputError("There are no samples to audit.")
     counts = [seen.pop(tuple(table.sequence(leaf)), 0) for leaf in table.leaves]
-    return goodness_of_fit(transform(table, Settings(**options)).joint[table.leaves], counts, seen.total())
+    settings, strays = Settings(**options), seen.total()
+    verdict = goodness_of_fit(transform(table, settings).joint[table.leaves], counts, strays)
+    return Audit(**vars(verdict), table=table, settings=settings, counts=counts, samples=sum(counts) + strays)
 
 
 def goodness_of_fit(probabilities: ArrayLike, counts: ArrayLike, strays: int = 0) -> Verdict:

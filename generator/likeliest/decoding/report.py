@@ -43,6 +43,11 @@ class Report:
         """What `likeliest decode --json` prints."""
         return {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
 
+    def _repr_html_(self) -> str:
+        from likeliest.decoding.display import report_html
+
+        return report_html(self)
+
 
 def decode(table: Table | str, **options: Any) -> Report:
     """Decode a table, or the text of one. The options are the fields of `Settings`."""
