@@ -33,14 +33,16 @@ def tree(
     request = Request(prompt, depth, branch, budget)
     _check_destination(out)
     extras.require("tree")
-    location = locate(model)
-
     errors = Console(stderr=True)
-    if prompt.endswith(" "):
-        errors.print("Note: the prompt ends with a space, which most models expect to start the next token.")
+    # The libraries read these as they are imported.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # threads that spin are very slow on a busy machine
     if not errors.is_terminal:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+
+    location = locate(model)
+    if prompt.endswith(" "):
+        errors.print("Note: the prompt ends with a space, which most models expect to start the next token.")
     from likeliest.realmodel.model import load
 
     loaded = load(location)

@@ -1,0 +1,68 @@
+"""The chapter on a real language model, from stored results alone."""
+
+import json
+from functools import cache
+from statistics import median
+from typing import Any
+
+from likeliest.decoding import decode
+from likeliest.publish.links import pack_text
+from likeliest.publish.page import Edition, Page
+from likeliest.realmodel import stored
+
+
+@cache
+def _trees() -> list[dict[str, Any]]:
+    """Each tree's `source`, with what the lab would find in its table."""
+    trees = []
+    for text in stored.trees():
+        source, report = json.loads(text)["source"], decode(text, samples=0)
+        held = sum(stored.held(source, each["tokens"], each["probability"]) for each in report.sequences)
+        found = {"sequences": len(report.sequences), "held": held, "table_map": report.map}
+        trees.append(source | found | {"packed": pack_text(text)})
+    return trees
+
+
+def _context(_: Edition) -> dict[str, Any]:
+    survey, trees = stored.survey(), _trees()
+    tallies = stored.tally(survey["cases"])
+    headline = next(tally for tally in tallies if tally["length"] == trees[0]["depth"])
+    beams = [case["beams"] for case in survey["cases"]]
+    return {
+        "survey": survey,
+        "trees": trees,
+        "tallies": tallies,
+        "headline": headline,
+        "prompts": len(survey["cases"]) // len(tallies),
+        "median_held": median(tree["held"] for tree in trees),
+        "table_map_differs": sum(tree["table_map"] != tree["likeliest"]["tokens"] for tree in trees),
+        "beam_below_greedy": sum(
+            beam["tokens"] != greedy["tokens"] and beam["probability"] < greedy["probability"]
+            for greedy, beam, *_ in beams
+        ),
+        "unproven": sum(tally["unproven"] for tally in tallies),
+    }
+
+
+def _data(_: Edition) -> dict[str, Any]:
+    survey = stored.survey()
+    return {
+        "model": survey["model"],
+        "widths": survey["widths"],
+        "trees": stored.trees(),
+        "held": [tree["held"] for tree in _trees()],
+        "tallies": stored.tally(survey["cases"]),
+        "cases": [
+            {
+                "prompt": case["prompt"],
+                "length": case["length"],
+                "greedy": case["beams"][0],
+                "likeliest": {key: case["likeliest"][key] for key in ("tokens", "probability", "proven")},
+                "missed": stored.misses(case),
+            }
+            for case in survey["cases"]
+        ],
+    }
+
+
+PAGE = Page("real", 15, context=_context, data=_data)

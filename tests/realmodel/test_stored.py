@@ -1,0 +1,94 @@
+"""The stored results, and the page that shows them."""
+
+import json
+import math
+import re
+
+import pytest
+
+from likeliest.decoding import decode, read_table
+from likeliest.realmodel import stored
+from likeliest.realmodel.survey import LENGTHS, PROMPTS
+
+SOURCES = [json.loads(text)["source"] for text in stored.trees()]
+CASES = stored.survey()["cases"]
+
+
+def test_the_survey_covers_the_fixed_prompts_and_fits_in_a_megabyte():
+    assert len(set(PROMPTS)) == 100
+    assert [(case["prompt"], case["length"]) for case in CASES] == [(p, n) for p in PROMPTS for n in LENGTHS]
+    assert [source["prompt"] for source in SOURCES] == PROMPTS[:12]
+    assert sum(path.stat().st_size for path in stored.SURVEY_FILE.parent.iterdir()) < 10**6
+
+
+def test_the_trial_is_reproduced():
+    greedy, likeliest = SOURCES[0]["greedy"], SOURCES[0]["likeliest"]
+    assert ("".join(greedy["tokens"]), round(greedy["probability"], 3)) == (" the capital of", 0.017)
+    assert ("".join(likeliest["tokens"]), round(likeliest["probability"], 3)) == (" located in the", 0.034)
+
+
+def test_no_decoder_beats_an_exact_answer_and_each_miss_is_more_than_rounding():
+    for case in CASES:
+        for found, missed in zip(case["beams"], stored.misses(case), strict=True):
+            ratio = found["probability"] / case["likeliest"]["probability"]
+            assert ratio < 0.9999 if missed else ratio == pytest.approx(1, rel=1e-4)
+
+
+@pytest.mark.parametrize("text", stored.trees(), ids=PROMPTS[:12])
+def test_a_tree_agrees_with_its_own_answers_and_with_the_survey(text):
+    table = read_table(text)
+    source, report = table.source, decode(table, samples=0)
+    case = next(c for c in CASES if (c["prompt"], c["length"]) == (source["prompt"], source["depth"]))
+    assert report.greedy == source["greedy"]["tokens"] == case["beams"][0]["tokens"]
+    assert source["likeliest"]["tokens"] == case["likeliest"]["tokens"]
+    own = {tuple(s["tokens"]): stored.held(source, s["tokens"], s["probability"]) for s in report.sequences}
+    assert own[tuple(report.greedy)] == pytest.approx(source["greedy"]["probability"], rel=1e-4)
+    assert max(own.values()) <= source["likeliest"]["probability"] * 1.0001
+    for found in (source["greedy"], source["likeliest"]):
+        assert math.prod(found["steps"]) == pytest.approx(found["probability"], rel=1e-4)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_page_shows_the_counts_that_the_cases_give(visit, language):
+    page = visit("real", "reveal=1&length=4", language=language)
+    expected = {
+        (length, i): sum(
+            c["beams"][i]["probability"] < 0.9999 * c["likeliest"]["probability"]
+            for c in CASES
+            if c["length"] == length
+        )
+        for i in range(4)
+        for length in LENGTHS
+    }
+    drawn = page.locator("[data-name=real-misses] .name.halo").all_text_contents()
+    assert [int(count) for count in drawn] == list(expected.values())
+    prose = page.locator("[data-predict=often] details > p:not(.verdict)").inner_text()
+    assert {expected[3, i] for i in range(4)} <= set(map(int, re.findall(r"\d+", prose)))
+    assert page.locator(".real-cases tbody tr").count() == 100
+    assert page.locator(".real-cases .missed").count() == sum(expected[4, i] for i in range(4))
+
+
+def test_nothing_is_given_away_before_it_is_revealed(visit):
+    shown = visit("real").inner_text("main")
+    assert "located in the" not in shown and "0.034" not in shown
+
+
+def test_paths_show_each_factor_and_their_product(visit):
+    page = visit("real", "reveal=1")
+    page.select_option("#path", label=SOURCES[9]["prompt"])
+    for name, found in [("greedy", SOURCES[9]["greedy"]), ("map", SOURCES[9]["likeliest"])]:
+        path = page.locator(f"[data-path={name}]")
+        assert path.locator(".token").all_inner_texts() == [t.replace(" ", "␣") for t in found["tokens"]]
+        numbers = re.findall(r"0\.\d+", path.inner_text())
+        assert numbers == [*(f"{p:.3f}" for p in found["steps"]), f"{found['probability']:.4f}"]
+
+
+def test_each_tree_shows_what_it_kept_and_opens_in_the_lab(visit):
+    page, lab = visit("real"), visit("decoding")
+    for number, source in enumerate(SOURCES, 1):
+        page.select_option("#prompt", str(number))
+        page.locator("[data-name=real-tree] [data-node='1'] button").click()
+        assert f"÷ {source['kept'][0]['mass']:.3f}" in page.inner_text("[data-name=real-tree] .formula")
+        lab.goto(page.locator("#open-in-lab").evaluate("link => link.href"))
+        lab.locator("#workbench .notice", has_text=source["prompt"]).wait_for(timeout=5000)
+        assert not lab.inner_text("#link-faults")
