@@ -1,0 +1,1 @@
+"""The starter cells, and their two homes: Pyodide in the page, and a Jupyter notebook."""

@@ -1,0 +1,68 @@
+/** A Python editor bound to a text. Its colours are in site/styles/python.css. */
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { Annotation } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+const fromOutside = Annotation.define<true>();
+
+interface Props {
+  text: string;
+  label: string;
+  /** The id of the text that explains the keys. */
+  help: string;
+  onEdit: (text: string) => void;
+  onRun: () => void;
+}
+
+export function Editor({ text, label, help, onEdit, onRun }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+
+  useLayoutEffect(() => {
+    const run = () => {
+      onRun();
+      return true;
+    };
+    view.current = new EditorView({
+      parent: box.current as HTMLElement,
+      doc: text,
+      extensions: [
+        pythonLanguage,
+        syntaxHighlighting(classHighlighter),
+        indentUnit.of("    "),
+        indentOnInput(),
+        bracketMatching(),
+        lineNumbers(),
+        history(),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": label, "aria-describedby": help }),
+        keymap.of([
+          { key: "Shift-Enter", run },
+          { key: "Mod-Enter", run },
+          indentWithTab, // Escape, then Tab, leaves the editor
+          ...defaultKeymap,
+          ...historyKeymap,
+        ]),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions[0].annotation(fromOutside)) onEdit(state.doc.toString());
+        }),
+      ],
+    });
+    return () => view.current?.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const { doc } = (view.current as EditorView).state;
+    if (doc.toString() === text) return;
+    view.current?.dispatch({
+      changes: { from: 0, to: doc.length, insert: text },
+      annotations: fromOutside.of(true),
+    });
+  }, [text]);
+
+  return <div ref={box} class="editor" />;
+}

@@ -1,0 +1,43 @@
+/** Starts Pyodide from bytes that the page hands over, then serves calls to notebook/kernel.py. */
+import { loadPyodide, type PyodideConfig } from "pyodide";
+// @ts-expect-error: the package has no types for this file
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import lock from "pyodide/pyodide-lock.json";
+import { unpack } from "../shell/bytes";
+import type { Reply, Request } from "./messages";
+
+type Kernel = Record<string, (...texts: string[]) => string>;
+
+const reply = (message: Reply) => postMessage(message);
+
+async function start(assets: Record<string, string>): Promise<Kernel> {
+  // Pyodide fetches its own files, which a page on file:// cannot do. It gets them, and nothing else, here.
+  self.fetch = async (address) => {
+    const name = String(address).split("/").pop() ?? "";
+    if (!Object.hasOwn(assets, name)) throw new TypeError("This page makes no network requests");
+    return new Response(await unpack(assets[name]), { headers: { "Content-Type": "application/wasm" } });
+  };
+  const pyodide = await loadPyodide({
+    indexURL: import.meta.url,
+    lockFileContents: { info: lock.info, packages: {} } as PyodideConfig["lockFileContents"],
+    createPyodideModule,
+  });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const name of ["numpy.zip", "likeliest.zip"]) {
+    pyodide.unpackArchive(await unpack(assets[name]), "zip", { extractDir });
+  }
+  pyodide.setStdin({ error: true });
+  const kernel = pyodide.pyimport("likeliest.notebook.kernel").Kernel;
+  return kernel((json: string) => reply({ kind: "output", json }));
+}
+
+let kernel: Kernel;
+
+self.onmessage = async ({ data: request }: MessageEvent<Request>) => {
+  try {
+    if (request.kind === "start") kernel = await start(request.assets);
+    reply({ kind: "done", json: request.kind === "call" ? kernel[request.name](...request.texts) : "null" });
+  } catch (error) {
+    reply({ kind: "crashed", reason: String(error) });
+  }
+};

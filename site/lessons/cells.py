@@ -1,0 +1,99 @@
+# The starter cells of the Python page and its notebook. `# %% NAME` begins one, and a comment `# {KEY}`
+# becomes that label of site/labels/*/python.json. Each may rely on the first cell, and on no other.
+# ruff: noqa: B018, E402, F811, F821
+
+# %% table
+from likeliest.decoding import decode, read_table
+
+table = read_table("""
+prefix,token,probability
+,A,0.6
+,B,0.4
+A,0,0.51
+A,1,0.49
+B,0,0.99
+B,1,0.01
+""")
+table
+
+
+# %% joint
+def walk(prefix, probability):
+    row = table.row(prefix)  # {code.row}
+    if not row:
+        print(*prefix, f"{probability:.4g}")
+    for token, p in row.items():
+        walk([*prefix, token], probability * p)
+
+
+walk([], 1.0)
+
+# %% search
+decode(table, beam=2)
+
+# %% temperature
+T = 0.35  # {code.temperature}
+
+for scope in ["token", "sequence"]:
+    display(decode(table, temperature=T, scope=scope))
+
+# %% truncation
+decode(table, top_p=0.9)  # {code.truncation}
+
+# %% measures
+from math import log2
+
+result = decode(table, temperature=2)
+p = [each["probability"] for each in decode(table).sequences]
+q = [each["probability"] for each in result.sequences]
+
+
+def surprise(truth, belief):
+    pairs = zip(truth, belief, strict=True)
+    return -sum(a * log2(b) for a, b in pairs if a > 0)
+
+
+print(f"H(q)    {surprise(q, q):.6f}  {result.entropy_bits:.6f}")
+print(f"H(p, q) {surprise(p, q):.6f}  {result.cross_entropy_bits:.6f}")
+
+
+# %% repeats
+def error(samples, seed):
+    drawn = decode(table, samples=samples, seed=seed).sequences
+    return max(abs(s["count"] / samples - s["probability"]) for s in drawn)
+
+
+for n in [100, 10_000, 1_000_000]:
+    errors = [error(n, 20260928 + repeat) for repeat in range(5)]
+    print(f"N = {n:<9}", *(f"{each:.4f}" for each in errors))
+
+# %% sampler
+from likeliest.decoding.audit import audit
+from likeliest.decoding.rng import Lcg
+
+
+def draw(row, u):
+    # {code.draw}
+    return max(row, key=row.get)
+
+
+def sample(rng):
+    tokens = []
+    while row := table.row(tokens):
+        tokens.append(draw(row, rng.random()))
+    return tokens
+
+
+rng = Lcg(20260928)
+audit(table, [sample(rng) for _ in range(6000)])
+
+
+# %% solution
+def draw(row, u):
+    possible = [token for token, p in row.items() if p > 0]
+    running_sum = 0.0
+    for token in possible:
+        running_sum += row[token]
+        if u < running_sum:
+            return token
+    return possible[-1]  # {code.rounding}

@@ -1,0 +1,228 @@
+"""Pyodide in the real page, from file://. Starting it takes seconds, so most tests share one."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.decoding import decode
+from likeliest.notebook import cells
+from likeliest.publish import labels
+from likeliest.publish.links import fragment, pack_text
+from tests.decoding.cases import BITS_JS, bits, cases
+from tests.engines import engine  # noqa: F401
+
+STARTERS = cells.sources(labels.load("en"))
+SOLUTION = STARTERS.pop(cells.SOLUTION)
+PATIENCE = 120_000  # milliseconds, on a busy machine
+
+
+class Cell:
+    def __init__(self, page, name):
+        self.page, self.box = page, page.locator(f"[data-cell={name}]")
+        self.editor, self.outputs = self.box.get_by_role("textbox"), self.box.locator(".outputs")
+
+    def code(self):
+        self.editor.scroll_into_view_if_needed()
+        return "\n".join(self.box.locator(".cm-line").all_text_contents())
+
+    def write(self, code):
+        self.editor.focus()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+        return self
+
+    def press(self, name):
+        self.box.get_by_role("button", name=name, exact=True).click()
+        return self
+
+    def run(self):
+        self.editor.press("Shift+Enter")
+        expect(self.box).to_have_attribute("data-state", "idle", timeout=PATIENCE)
+        return self
+
+    def counts(self):
+        return [int(text) for text in self.box.locator(".sequences tbody td:last-child").all_inner_texts()]
+
+
+@pytest.fixture(scope="module")
+def shared(visit_once):
+    return visit_once("python")
+
+
+@pytest.fixture
+def page(shared):
+    yield shared
+    for button in reversed(shared.get_by_role("button", name="Reset").all()):
+        button.click()
+
+
+def linked(**code):
+    return fragment(**{f"cell-{name}": pack_text(text) for name, text in code.items()})
+
+
+def test_every_starter_cell_runs_and_shows_what_cpython_stored(page):
+    assert page.locator("[data-cell]").count() == len(STARTERS)
+    cells_shown = [Cell(page, name) for name in STARTERS]
+    stored = [cell.outputs.inner_text().replace("Stored result", "").split() for cell in cells_shown]
+    for cell, before in reversed(list(zip(cells_shown, stored, strict=True))):  # each needs only the first
+        expect(cell.run().box).to_have_attribute("data-source", "live")
+        assert before and cell.outputs.inner_text().replace("Computed live", "").split() == before
+    assert Cell(page, "search").counts() == [1797, 1763, 2421, 19]
+    assert Cell(page, "temperature").counts()[:4] == [2410, 2138, 1452, 0]
+    assert Cell(page, "measures").outputs.inner_text().count("1.646546") == 2
+
+
+def test_cpython_pyodide_and_javascript_give_the_same_bits(page):
+    listed = [{"table": text, "options": options} for text, options in cases(1000)]
+    expected = [bits(decode(case["table"], **case["options"]).as_dict()) for case in listed]
+    script = f"async (text) => ({BITS_JS})(await Promise.all(%s))"
+    pyodide, javascript = (
+        json.loads(page.evaluate(script % call, json.dumps(listed)))
+        for call in (
+            "await likeliest.decodeInPython(JSON.parse(text))",
+            "JSON.parse(text).map(likeliest.decodeInJavaScript)",
+        )
+    )
+    assert len(pyodide) == len(javascript) == 1000
+    for number, wanted in enumerate(expected):
+        assert pyodide[number] == wanted, f"Pyodide, case {number}"
+        assert javascript[number] | {"notices": wanted["notices"]} == wanted, f"JavaScript, case {number}"
+
+
+def test_the_compare_button_agrees_and_notices_a_changed_python(page):
+    def differing():
+        page.click("#compare")
+        return int(page.locator("[data-differing]").get_attribute("data-differing", timeout=PATIENCE))
+
+    assert differing() == 0
+    change = "from likeliest.decoding import rng\nrng.INCREMENT += %d\nrng._jumps.cache_clear()"
+    Cell(page, "joint").write(change % 2).run()
+    try:
+        assert differing() > 0
+    finally:
+        Cell(page, "joint").write(change % -2).run()
+
+
+def test_the_audit_rejects_the_starter_and_passes_the_solution(page):
+    cell = Cell(page, "sampler")
+    expect(cell.run().box.locator("[data-passed]")).to_have_attribute("data-passed", "false")
+    solved = re.sub(r"def draw.*\n.*\n.*", lambda _: SOLUTION, STARTERS["sampler"])
+    expect(cell.write(solved).run().box.locator("[data-passed]")).to_have_attribute("data-passed", "true")
+    assert cell.counts() == [1797, 1763, 2421, 19]
+
+
+def test_editing_the_table_reaches_later_cells_and_marks_their_old_results(page):
+    search = Cell(page, "search").run()
+    Cell(page, "table").write(STARTERS["table"].replace("0.6", "0.9").replace(",B,0.4", ",B,0.1"))
+    expect(search.box.get_by_role("status")).to_contain_text("before the code changed")
+    expect(search.run().box.locator("[data-answer-of=map]")).to_have_text("A0")
+    expect(search.box.get_by_role("status")).not_to_contain_text("before the code changed")
+
+
+def test_a_traceback_shows_the_readers_own_lines(page):
+    text = Cell(page, "joint").write("def f():\n    return tabel\nf()").run().outputs.inner_text()
+    assert 'File "<Cell 2>", line 2, in f\n    return tabel' in text
+    assert "Did you mean: 'table'?" in text and "kernel" not in text
+
+    Cell(page, "table").write(STARTERS["table"].replace("0.6", "0.7"))
+    expect(Cell(page, "search").run().box).to_contain_text("cell 1, which ended in an error")
+    text = Cell(page, "table").outputs.inner_text()
+    assert "1.1" in text and "site-packages" not in text
+
+
+def test_output_stays_text_and_input_is_refused(page):
+    cell = Cell(page, "joint")
+    cell.write('print("<b>x</b>")\nread_table("prefix,token,probability\\n,<b>y</b>,1")').run()
+    assert "<b>x</b>" in cell.outputs.inner_text() and "<b>y</b>" in cell.outputs.inner_text()
+    assert "OSError" in cell.write("input()").run().outputs.inner_text()
+
+
+def test_an_endless_loop_can_be_stopped_and_python_comes_back(page):
+    loop, queued = Cell(page, "joint").write("while True: print('again')"), Cell(page, "search")
+    loop.press("Run")
+    expect(loop.outputs).to_contain_text("Further output is left out", timeout=PATIENCE)
+    queued.press("Run")
+    loop.press("Stop")
+    for cell in (loop, queued):
+        expect(cell.box).to_have_attribute("data-state", "idle")
+        expect(cell.box.get_by_role("alert")).to_contain_text("Stopped")
+    assert loop.code() == "while True: print('again')"
+    assert queued.write("decode(table, samples=1)").run().counts() == [0, 1, 0, 0]
+
+
+def test_edits_survive_a_reload_a_new_visit_and_a_change_of_language(visit):
+    page = visit("python")
+    address = page.url
+    Cell(page, "search").write("mine = '我的'")
+    page.reload()
+    assert Cell(page, "search").code() == "mine = '我的'"
+    page.goto("about:blank")
+    page.goto(address)
+    page.click("a[data-language]")
+    page.wait_for_url("**/zh/**")
+    assert Cell(page, "search").code() == "mine = '我的'"
+    assert "再试试" in Cell(page, "temperature").code()
+    assert not page.locator(".from-link").count()
+
+
+def test_code_in_a_link_never_runs_by_itself_and_never_costs_an_edit(visit):
+    page = visit("python")
+    address, loaded = page.url, []
+    Cell(page, "table").write("mine = 1")
+    page.goto("about:blank")
+    page.on("request", lambda request: loaded.append(request.url))
+    page.goto(address + linked(table="print('theirs')"))
+
+    first = Cell(page, "table")
+    assert first.code() == "print('theirs')"
+    expect(first.box.locator(".from-link")).to_be_visible()
+    expect(Cell(page, "search").run().box).to_contain_text("Read cell 1, and run it first")
+    assert not page.workers and not [url for url in loaded if ".packed.js" in url]
+
+    first.write("print('theirs, changed')")
+    page.reload()
+    assert first.press("Bring back my version").code() == "mine = 1"
+    assert first.press("Reset").code() == STARTERS["table"]
+    assert first.press("Bring back my version").code() == "mine = 1"
+
+
+def test_a_failed_start_is_explained_and_can_be_retried(visit):
+    page = visit("python")
+    page.evaluate("() => { window.Worker = function () { throw new Error('not allowed here') } }")
+    for _ in range(2):
+        expect(Cell(page, "search").run().box.get_by_role("alert")).to_contain_text("likeliest serve")
+
+
+def test_it_runs_when_served_and_words_a_problem_in_chinese(visit, served):
+    page = visit("python", linked(search="decode(table, temperature=-1)"), language="zh", base=served)
+    expect(Cell(page, "search").run().outputs.locator(".problem > p")).to_contain_text("温度")
+
+
+def test_only_this_page_names_the_runtime(site):
+    naming = {
+        path.name for path in site.glob("assets/*/*.js") if b"python_stdlib" in path.read_bytes()[: 10**6]
+    }
+    assert naming == {"python.js", "python_stdlib.zip.packed.js"}
+
+
+def test_the_downloaded_notebook_has_the_readers_edits(page, site):
+    Cell(page, "search").write("decode(table, beam=3)")
+    with page.expect_download() as download:
+        page.click("#save-notebook")
+    expected = json.loads((site / "en" / "likeliest.ipynb").read_bytes())
+    next(cell for cell in expected["cells"] if cell["id"] == "search")["source"] = "decode(table, beam=3)"
+    assert json.loads(download.value.path().read_bytes()) == expected
+
+
+def test_firefox_and_webkit_start_it_from_a_file_and_agree(engine, site):  # noqa: F811
+    engine.get((site / "en" / "python.html").as_uri())
+    said = engine.execute_script(
+        """document.querySelector("#compare").click();
+        return new Promise((resolve) => setInterval(() => {
+          const said = document.querySelector("[data-name=compare] :is(.notice, .problem)");
+          if (said) resolve(said.textContent);
+        }, 100))"""
+    )
+    assert said.startswith("✓ All")
