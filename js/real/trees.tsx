@@ -71,7 +71,12 @@ export function TreeFigure() {
         </>
       }
     >
-      <Tree table={table} opened={opened} explainStep={explainStep} />
+      <Tree
+        table={table}
+        opened={opened}
+        explainStep={explainStep}
+        rowNote={(node) => t("kept", { mass: percent(kept(node)) })}
+      />
     </Figure>
   );
 }

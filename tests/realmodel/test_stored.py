@@ -89,6 +89,7 @@ def test_each_tree_shows_what_it_kept_and_opens_in_the_lab(visit):
         page.select_option("#prompt", str(number))
         page.locator("[data-name=real-tree] [data-node='1'] button").click()
         assert f"÷ {source['kept'][0]['mass']:.3f}" in page.inner_text("[data-name=real-tree] .formula")
+        assert f"kept {source['kept'][1]['mass']:.0%}" in page.inner_text("[data-name=real-tree] .tree")
         lab.goto(page.locator("#open-in-lab").evaluate("link => link.href"))
         lab.locator("#workbench .notice", has_text=source["prompt"]).wait_for(timeout=5000)
         assert not lab.inner_text("#link-faults")
