@@ -193,7 +193,7 @@ export function LineChart(props: Props) {
   );
   return (
     <div ref={box} class="chart">
-      <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label={props.label}>
+      <svg viewBox={`0 0 ${width} ${height}`} height={height} role="img" aria-label={props.label}>
         {plot}
         {props.overlay?.(scales)}
       </svg>

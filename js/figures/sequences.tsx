@@ -83,6 +83,13 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
     return sum;
   };
   const nameWidth = 12 + Math.max(...leaves.map((leaf) => textWidth(nameOf(table, leaf), 15, 700)));
+  // On an axis of its own the figure may be dragged, so the column keeps room for the longest form.
+  const exactTexts = [
+    shell("exact"),
+    props.max ? "" : "0.0×10⁻⁰⁰",
+    ...leaves.map((leaf) => jointText(q, leaf)),
+  ];
+  const exactWidth = 14 + Math.max(...exactTexts.map((text) => textWidth(text, 15)));
   const countWidth = 16 + Math.max(textWidth(String(drawn?.samples), 15), textWidth(shell("count"), 13, 700));
 
   return (
@@ -98,7 +105,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
               <span>{brief(max)}</span>
             </div>
           </td>
-          <th scope="col" class="numeric exact">
+          <th scope="col" class="numeric" style={{ width: `${exactWidth}px` }}>
             {shell("exact")}
           </th>
           {drawn && (

@@ -14,10 +14,10 @@ export interface Sheet {
 /** The settings repeat on every row, so that the file stays one plain table. */
 export function sheetAsCsv({ columns, rows }: Sheet, settings: Settings): string {
   const constants = { ...settings, version: EXPORT_VERSION };
-  const table = {
-    fields: [...columns, ...Object.keys(constants)],
-    data: rows.map((row) => [...row, ...Object.values(constants)]),
-  };
+  const table = [
+    [...columns, ...Object.keys(constants)],
+    ...rows.map((row) => [...row, ...Object.values(constants)]),
+  ];
   // The byte-order mark makes Excel read UTF-8. Papa's own formula pattern misses text of several lines.
   return `\uFEFF${Papa.unparse(table, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
 }

@@ -44,7 +44,7 @@ interface Props {
 }
 
 const ROOT = 8;
-const LEAST_GAP = 22;
+const LEAST_GAP = 18;
 const LONGEST_TOKEN = 120;
 
 export function treeSheet(table: Table, q: Distribution = table.given, joints = true): Sheet {
@@ -106,17 +106,20 @@ export function Tree(props: Props) {
   const folded = useMemo(() => fold(table, kept, opened.value), [table, kept.join(), opened.value]);
 
   const nodes = [...folded.nodes.keys()].slice(1);
-  const reshaped = q.p !== table.given.p && !props.alone;
-  const becomesWidth =
-    10 +
-    Math.max(
-      ...["0.000", ...nodes.map((node) => stepText(q, node))].map((text) => textWidth(`→ ${text}`, 13)),
-    );
-  const ownWidth = (node: number) => Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
-  const numberWidth = (node: number) =>
-    (input ? 60 : props.alone ? textWidth("0.0×10⁻⁰", 13) + 8 : ownWidth(node)) +
-    (reshaped ? becomesWidth : 0);
-  const { widths, starts, end, total } = columnsOf(table, folded, numberWidth, joints ? 128 : 0, room);
+  const changed = q.p !== table.given.p;
+  const widest = (text: (node: number) => string, least: string) =>
+    10 + Math.max(...[least, ...nodes.map(text)].map((each) => textWidth(each, 13)));
+  const becomesWidth = widest((node) => `→ ${stepText(q, node)}`, "→ 0.000");
+  function layOut(both: boolean, endWidth: number) {
+    const alone = changed || props.alone ? widest((node) => stepText(q, node), "0.000") : 0;
+    const own = (node: number) => (input ? 60 : Math.max(30, textWidth(stepText(table.given, node), 13) + 8));
+    const numberWidth = (node: number) => (both ? own(node) + becomesWidth : (!input && alone) || own(node));
+    return { reshaped: both, ...columnsOf(table, folded, numberWidth, joints ? endWidth : 0, room) };
+  }
+  // Short of room, q stands without the table's own numbers, and the bars shrink.
+  const roomy = layOut(changed && !props.alone, 128);
+  const { reshaped, widths, starts, end, total } =
+    roomy.total > room ? layOut(changed && !!input, 104) : roomy;
   const pitch = folded.lines > 8 && !props.rowNote ? 36 : 48;
   const y = (line: number) => (line + 0.5) * pitch;
   // In percent, so that the drawing also fits a printed page.
@@ -138,7 +141,7 @@ export function Tree(props: Props) {
   const factors = pointed?.kind === "joint" ? path(table, pointed.node) : [];
   const look = (node: number) =>
     state?.(node) ??
-    (reshaped && q.logJoint[node] === -Infinity && table.given.joint[node] > 0 ? "dropped" : "");
+    (changed && q.logJoint[node] === -Infinity && table.given.joint[node] > 0 ? "dropped" : "");
   const foldMass = (hidden: number[]) => hidden.reduce((sum, node) => sum + q.joint[node], 0);
   const longestBar = Math.max(...leaves.map((leaf) => Math.max(q.joint[leaf], table.given.joint[leaf])));
   const stepFormula = props.explainStep ?? ((node: number) => productFormula(table, q, node));

@@ -76,13 +76,7 @@ export function ScopesFigure({ bench }: OnBench) {
             {SCOPES.map((scope, panel) => (
               <div key={scope} data-scope={scope}>
                 <p class="panel-title">{scopeName(scope)}</p>
-                <SequenceBars
-                  table={table}
-                  q={exact.tempered[scope]}
-                  pointer={pointers[panel]}
-                  keep={keep}
-                  max={1}
-                />
+                <SequenceBars table={table} q={exact.tempered[scope]} pointer={pointers[panel]} keep={keep} />
                 <p class="normalisers">{temperature > 0 ? normalisers(scope, panel) : t("noNormaliser")}</p>
               </div>
             ))}

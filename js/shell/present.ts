@@ -21,11 +21,9 @@ function slidesOf(part: Element): Slide[] {
     else {
       // A figure just before a question sets it up, so they share a slide. Without one, the prose does.
       const before = block.previousElementSibling;
-      const setUp = before?.matches(".slot")
-        ? (slides.pop()?.shown ?? [])
-        : before?.matches("p")
-          ? [before]
-          : [];
+      const prose = (element: Element | null): Element[] =>
+        element?.matches("p, .math") ? [...prose(element.previousElementSibling), element] : [];
+      const setUp = before?.matches(".slot") ? (slides.pop()?.shown ?? []) : prose(before).slice(-3);
       const inside = (selector: string) => [...block.querySelectorAll(`:scope > ${selector}`)];
       const figures = inside("details > .slot");
       const answers = figures.length
@@ -52,11 +50,13 @@ export function startPresenting(): void {
   main.focus();
 }
 
+const fits = () => main.getBoundingClientRect().height <= innerHeight - TOOLBAR_HEIGHT;
+
 function fitToScreen(): void {
   let zoom = slide.value ? Math.min(LARGEST_ZOOM, innerWidth / NARROWEST_LAYOUT) : 1;
   for (; zoom > 1; zoom -= 0.05) {
     main.style.zoom = String(zoom);
-    if (main.getBoundingClientRect().height <= innerHeight - TOOLBAR_HEIGHT) return;
+    if (fits()) return;
   }
   main.style.zoom = "";
 }
@@ -110,4 +110,8 @@ export function followSlides(): void {
   });
   addEventListener("keydown", onKey);
   addEventListener("resize", fitToScreen);
+  // A figure can grow once it is on stage, when a step is added or a result arrives.
+  new ResizeObserver(() => {
+    if (slide.peek() && !fits()) requestAnimationFrame(fitToScreen);
+  }).observe(main);
 }

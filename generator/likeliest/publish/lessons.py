@@ -78,7 +78,7 @@ def render(name: str, language: str, context: Mapping[str, Any]) -> Lesson:
     except TemplateNotFound:
         raise InputError(f"site/lessons/{language}/{name}.md is missing.") from None
     macros = environment().get_template("lesson.html").make_module(dict(context))
-    blocks = {block: getattr(macros, block) for block in ("chapter", "figure", "predict", "note")}
+    blocks = {block: getattr(macros, block) for block in ("chapter", "figure", "predict", "reminder", "note")}
     html = _MARKDOWN.render(template.render({**blocks, **context}))
     # A wide table or formula scrolls inside its own box, which the keyboard must be able to reach.
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace(

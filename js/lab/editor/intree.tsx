@@ -1,7 +1,7 @@
 /** Editing in the tree itself. */
 import { signal, useSignal } from "@preact/signals";
 import { readProbability } from "../../decoding/reading";
-import { find, isLeaf, sequence } from "../../decoding/table";
+import { find, isLeaf, path, sequence } from "../../decoding/table";
 import { Button } from "../../figures/controls";
 import { showToken } from "../../figures/format";
 import { nameOf, stepName, stepText } from "../../figures/naming";
@@ -12,7 +12,11 @@ import { attempt, edit, refuse } from "./status";
 
 /** By its tokens, since an edit renumbers the nodes. */
 const chosen = signal<string[]>([]);
-export const chosenNode = (): number => Math.max(1, find(workbench.table.value, chosen.value));
+export function chosenNode(): number {
+  const table = workbench.table.value;
+  const node = find(table, chosen.value);
+  return node > 0 ? node : path(table, workbench.picks.value.greedy.node)[0];
+}
 
 /** Keeps what was typed until `commit` takes it, or until the value under it changes. */
 function Typing(props: {

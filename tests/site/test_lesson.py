@@ -1,0 +1,132 @@
+"""The decoding lesson: the published values, and what its figures show."""
+
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.publish import experiments, reference
+
+R = reference.decoding()
+
+
+@pytest.fixture(scope="module")
+def page(visit_once):
+    return visit_once("decoding", "reveal=1")
+
+
+def figure(page, name):
+    return page.locator(f"[data-figure={name}]")
+
+
+def test_the_committed_results_are_current():
+    assert experiments.results() == R
+
+
+def test_the_experiments_give_the_courses_values():
+    assert R["counts"]["token 1 lcg 20260928 6000"][0] == [1797, 1763, 2421, 19]
+    assert R["counts"]["token 2 mt 20260926 30000"][0] == [8322, 8117, 12348, 1213]
+    assert list(R["from_marginals"]["course"].values()) == pytest.approx([0.4212, 0.1788, 0.2808, 0.1192])
+    assert set(R["from_marginals"]["lamps"].values()) == {0.25}
+    assert list(R["given"]["logits"]["joint"].values()) == pytest.approx([0.0900, 0.2447, 0.6652], abs=5e-5)
+    assert [R[key]["funnel"]["entropy_bits"] for key in ("given", "hot")] == pytest.approx(
+        [4.069, 3.811], abs=5e-4
+    )
+    assert [R["nats"]["red cup"], R["nats"]["A 0"]] == pytest.approx([0.916291, 1.1842], abs=5e-5)
+    assert [R["flip"], R["swap_changes"]] == pytest.approx([0.6138, 0.48], abs=5e-5)
+    for fillers in (1, 2, 3, 4):
+        assert R["windows"][f"brackets{fillers}"] == [0.5] * (fillers + 1) + [1]
+    trap = R["given"]["trap"]
+    assert [trap["joint"][trap[key]] for key in ("greedy", "map", "beam")] == pytest.approx([0.18, 0.18, 0.1])
+    assert R["unshifted"]["loss"] == 0 < R["shifted"]["loss"]
+
+
+def test_nothing_is_given_away_before_a_prediction(visit):
+    page = visit("decoding")
+    for text in ("0.396", "0.306"):
+        assert text not in page.locator("#joint").inner_text() + page.locator("#workbench").inner_text()
+    assert page.locator(".predict figure, .right, .tags > *").count() == 0
+    assert page.locator(".chapter").count() == page.locator(".chapter:has(.predict)").count()
+    question = page.locator("[data-predict=likeliest]")
+    question.get_by_label("A0").check()
+    question.locator("> details > summary").click()
+    expect(question.locator(".verdict")).to_have_text("✗ Not what you chose. The answer: B0")
+
+
+def test_the_tree_labels_the_right_paths(page):
+    expect(figure(page, "joint").locator(".ending")).to_have_text(
+        ["0.306Greedy", "0.294", "0.396MAP", "0.004"]
+    )
+
+
+@pytest.mark.parametrize("point", ["hover", "focus", "click"])
+def test_a_number_explains_itself_and_lights_its_factors(page, point):
+    tree = figure(page, "joint")
+    tree.get_by_role("button", name="0.294").dispatch_event("click")
+    getattr(tree.get_by_role("button", name="0.396"), point)()
+    expect(tree.locator(".formula")).to_have_text("p(B0) = p(B) × p(0 | B) = 0.4 × 0.99 = 0.396")
+    expect(tree.locator(".lit")).to_have_text(["0.4", "0.99"])
+    page.mouse.move(0, 0)
+
+
+def test_both_scopes_show_their_normalisers(page):
+    scopes = figure(page, "scopes")
+    start, row_b = (a ** (1 / 0.35) + b ** (1 / 0.35) for a, b in [(0.6, 0.4), (0.99, 0.01)])
+    whole = sum(p ** (1 / 0.35) for p in (0.306, 0.294, 0.396, 0.004))
+    scopes.get_by_role("button", name="0.239").focus()
+    expect(scopes.locator(".formula")).to_have_text(
+        f"q(B0) = 0.396^(1/0.35) ÷ ({start:.4} × {row_b:.4}) = 0.239"
+    )
+    expect(scopes.locator(".lit")).to_have_count(2)
+    scopes.get_by_role("button", name="0.525").focus()
+    expect(scopes.locator(".formula")).to_have_text(f"q(B0) = 0.396^(1/0.35) ÷ {whole:.4} = 0.525")
+    expect(figure(page, "curves").locator(".caption")).to_contain_text(
+        "A0 just below T = 0.6138, and B0 just above"
+    )
+
+
+def test_truncation_shows_its_renormalising(page):
+    tree = figure(page, "truncation")
+    tree.get_by_role("button", name="→ 0.571").focus()
+    expect(tree.locator(".formula")).to_have_text("q(sunny) = 0.4 ÷ (0.4 + 0.3) = 0.571")
+
+
+def test_the_beam_drops_greedys_path(page):
+    beam = figure(page, "trap")
+    beam.get_by_role("button", name="Next step").click()
+    expect(beam.locator("dd").nth(0)).to_have_text("B0 (0.200), B1 (0.200)")
+    expect(beam.locator("dd").nth(1)).to_contain_text("A0 (0.180)")
+    beam.get_by_role("button", name="Next step").click()
+    expect(beam.locator("dd").nth(2)).to_contain_text("B0x (0.100)")
+    expect(beam).to_contain_text("A tie went to the first listed")
+
+
+def test_one_draw_is_pythons(page):
+    draw = figure(page, "draw")
+    draw.get_by_role("button", name="Next step").click()
+    for step, shown in zip(R["first_draw"], [draw.locator(".draw").nth(i) for i in (0, 1)], strict=True):
+        for text in (f"= {step['state']},", f"u = {step['u']:.4f}", f"the token is {step['token']}"):
+            expect(shown).to_contain_text(text)
+    expect(figure(page, "swap").locator(".caption")).to_contain_text(f"Of {1797 + 1763:,} runs")
+
+
+def test_the_audit_catches_each_broken_sampler_and_passes_the_right_one(page):
+    audit = figure(page, "audit")
+    for sampler in ("right", "reads_first_row", "drops_rarest", "ignores_prefix"):
+        audit.get_by_label("Sampler").select_option(sampler)
+        expect(audit.locator("[data-passed]")).to_have_attribute(
+            "data-passed", str(sampler == "right").lower()
+        )
+
+
+def test_sums_over_paths(page):
+    expect(figure(page, "paths").locator(".result")).to_contain_text("0.120 + 0.135 + 0.080 + 0.110 = 0.445")
+    lamps = figure(page, "conditioning")
+    expect(lamps.locator(".result b")).to_have_text("= 1")
+    lamps.get_by_label("Given").select_option(label="step 1 is dim")
+    expect(lamps.locator(".result")).to_contain_text("undefined")
+
+
+@pytest.mark.parametrize(("name", "table"), [("window", "brackets3"), ("state", "balls")])
+def test_window_accuracies_are_pythons(page, name, table):
+    expect(figure(page, name).locator(".value")).to_have_text(
+        [f"{share:.1%}" for share in R["windows"][table]]
+    )
