@@ -30,7 +30,7 @@ export function probability(p: number, places = 3): string {
   if (p === 0 || Math.abs(p - 1) < 1e-12) return String(Math.round(p));
   if (p < 10 ** -places) return scientific(Math.log(p));
   const text = fixed(p, places);
-  return Number(text) === 1 ? `>${fixed(1 - 10 ** -places, places)}` : text;
+  return Number(text) === 1 ? "≈1" : text;
 }
 
 export const percent = (share: number, places = 0): string => `${fixed(100 * share, places)}%`;

@@ -97,7 +97,7 @@ function columnsOf(
 }
 
 export function Tree(props: Props) {
-  const { table, q = table.given, marks = [], joints = true, keep = [], state, input } = props;
+  const { table, q = table.given, marks = [], joints = true, keep = [], state } = props;
   const [box, room] = useWidth();
   const ownOpened = useSignal<number[]>([]);
   const opened = props.opened ?? ownOpened;
@@ -112,14 +112,15 @@ export function Tree(props: Props) {
   const becomesWidth = widest((node) => `→ ${stepText(q, node)}`, "→ 0.000");
   function layOut(both: boolean, endWidth: number) {
     const alone = changed || props.alone ? widest((node) => stepText(q, node), "0.000") : 0;
-    const own = (node: number) => (input ? 60 : Math.max(30, textWidth(stepText(table.given, node), 13) + 8));
-    const numberWidth = (node: number) => (both ? own(node) + becomesWidth : (!input && alone) || own(node));
+    const own = (node: number) =>
+      props.input ? 60 : Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
+    const numberWidth = (node: number) => (both ? own(node) + becomesWidth : alone || own(node));
     return { reshaped: both, ...columnsOf(table, folded, numberWidth, joints ? endWidth : 0, room) };
   }
   // Short of room, q stands without the table's own numbers, and the bars shrink.
   const roomy = layOut(changed && !props.alone, 128);
-  const { reshaped, widths, starts, end, total } =
-    roomy.total > room ? layOut(changed && !!input, 104) : roomy;
+  const { reshaped, widths, starts, end, total } = roomy.total > room ? layOut(false, 104) : roomy;
+  const input = changed && !reshaped ? undefined : props.input;
   const pitch = folded.lines > 8 && !props.rowNote ? 36 : 48;
   const y = (line: number) => (line + 0.5) * pitch;
   // In percent, so that the drawing also fits a printed page.

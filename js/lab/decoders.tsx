@@ -44,7 +44,9 @@ export function TreeFigure({ bench, shows, input, keep, rowNote, children, ...fr
   const exact = joints ? bench.exact.value : undefined;
   const reshaped = exact !== undefined && exact.q.p !== table.given.p;
   const notes = [
-    ...(shows === "decoders" ? [pickText(bench, "greedy"), pickText(bench, "map")] : []),
+    ...(shows === "decoders"
+      ? [reshaped ? t("asGiven") : "", pickText(bench, "greedy"), pickText(bench, "map")]
+      : []),
     ...(reshaped
       ? [
           t(exact.mode.tied ? "modeTied" : "mode", { sequence: nameOf(table, exact.mode.node) }),

@@ -1,7 +1,7 @@
 /** Editing row by row. The grid is a view of the table's text, so cells stay as they were typed. */
 import { useSignal } from "@preact/signals";
 import Papa from "papaparse";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { COLUMNS, type Row, VERSION } from "../../decoding/reading";
 import { spell, spellToken } from "../../decoding/table";
 import { rowsOf } from "../../decoding/writing";
@@ -60,6 +60,7 @@ function gridOf(text: string): { rows: Cells[]; firstLine: number } {
 
 export function Grid() {
   const text = typed.value;
+  const box = useRef<HTMLDivElement>(null);
   const wanted = useSignal(0);
   const edited = useSignal<{ text: string; rows: Cells[]; firstLine: number } | null>(null);
   const { rows, firstLine } = useMemo(
@@ -77,55 +78,63 @@ export function Grid() {
   function addRow(): void {
     change([...rows, ["", "", ""]]);
     wanted.value = Math.floor(rows.length / PAGE);
+    requestAnimationFrame(() =>
+      box.current?.querySelector<HTMLElement>("tbody tr:last-child input")?.focus(),
+    );
   }
 
   return (
-    <div class="grid-editor">
-      <table>
-        <thead>
-          <tr>
-            <td />
-            {TITLES.map((title) => (
-              <th key={title} scope="col">
-                {title}
-              </th>
-            ))}
-            <td />
-          </tr>
-        </thead>
-        <tbody>
-          {rows.slice(start, start + PAGE).map((cells, i) => {
-            const [index, line] = [start + i, start + i + firstLine];
-            return (
-              <tr key={index}>
-                <th scope="row">{line}</th>
-                {cells.map((cell, column) => (
-                  <td key={column}>
-                    <input
-                      type="text"
-                      value={cell}
-                      autocomplete="off"
-                      aria-label={t("cell", { line, column: TITLES[column] })}
-                      aria-invalid={line === faulty}
-                      onInput={({ currentTarget }) =>
-                        change(
-                          rows.with(index, cells.with(column, currentTarget.value)),
-                          `${index} ${column}`,
-                        )
-                      }
-                    />
+    <div class="grid-editor" ref={box}>
+      <div class="scroll sheet">
+        <table>
+          <thead>
+            <tr>
+              <td />
+              {TITLES.map((title) => (
+                <th key={title} scope="col">
+                  {title}
+                </th>
+              ))}
+              <td />
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(start, start + PAGE).map((cells, i) => {
+              const [index, line] = [start + i, start + i + firstLine];
+              return (
+                <tr key={index}>
+                  <th scope="row">{line}</th>
+                  {cells.map((cell, column) => (
+                    <td key={column}>
+                      <input
+                        type="text"
+                        value={cell}
+                        autocomplete="off"
+                        aria-label={t("cell", { line, column: TITLES[column] })}
+                        aria-invalid={line === faulty}
+                        onInput={({ currentTarget }) =>
+                          change(
+                            rows.with(index, cells.with(column, currentTarget.value)),
+                            `${index} ${column}`,
+                          )
+                        }
+                      />
+                    </td>
+                  ))}
+                  <td>
+                    <Button
+                      label={t("removeLine", { line })}
+                      onClick={() => change(rows.toSpliced(index, 1))}
+                    >
+                      ×
+                    </Button>
                   </td>
-                ))}
-                <td>
-                  <Button label={t("removeLine", { line })} onClick={() => change(rows.toSpliced(index, 1))}>
-                    ×
-                  </Button>
-                </td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </div>
       <div class="row">
         <Button onClick={addRow}>{t("addRow")}</Button>
         {rows.length > PAGE && (
