@@ -10,10 +10,7 @@ import { own } from "./subject";
 
 const VERSION = 1;
 const STORE = "handover";
-const KEY = location.pathname;
-/** The name of a hidden frame. It shows the next page, since Firefox gives each local file its own database. */
-const COURIER = "likeliest-courier";
-const PATIENCE_MS = 10_000;
+const KEY = "playground";
 
 const BENCHES = [reviewBench, ownBench];
 const TEXTS = [typed, own.text, own.opening];
@@ -56,39 +53,39 @@ function inStore<T>(act: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
   });
 }
 
-// Local files have no origin to name, and no other site can frame them.
-const LOCAL = location.protocol === "file:";
-const RECIPIENT = LOCAL ? "*" : "/";
-
-function nextMessage(from: () => Window | null): Promise<unknown> {
-  return new Promise((resolve) => {
-    addEventListener("message", ({ source, origin, data }) => {
-      if (source === from() && (LOCAL || origin === location.origin)) resolve(data);
-    });
-  });
-}
-
-export const isCourier = window.name === COURIER && parent !== window;
-
-export async function deliver(): Promise<void> {
-  const sent = await nextMessage(() => parent);
-  const stored = await inStore((store) => store.put(sent, KEY)).then(
+const leave = (sent: unknown): Promise<boolean> =>
+  inStore((store) => store.put(sent, KEY)).then(
     () => true,
     () => false,
   );
-  parent.postMessage(stored, RECIPIENT);
+
+// Firefox gives each local file its own database. There the next page, in a hidden frame, stores the parcel.
+// Local files have no origin to name in a message, and no site can frame them.
+const NEEDS_COURIER = location.protocol === "file:" && navigator.userAgent.includes("Firefox");
+const COURIER = "likeliest-courier";
+const PATIENCE_MS = 10_000;
+
+export const isCourier = NEEDS_COURIER && window.name === COURIER && parent !== window;
+
+const messageFrom = (sender: () => Window | null): Promise<unknown> =>
+  new Promise((resolve) =>
+    addEventListener("message", ({ source, data }) => source === sender() && resolve(data)),
+  );
+
+export async function deliver(): Promise<void> {
+  parent.postMessage(await leave(await messageFrom(() => parent)), "*");
 }
 
-async function handOver(address: string): Promise<boolean> {
+async function sendCourier(address: string): Promise<boolean> {
   const frame = Object.assign(document.createElement("iframe"), {
     name: COURIER,
     hidden: true,
     src: address,
   });
-  frame.onload = () => frame.contentWindow?.postMessage(parcel(), RECIPIENT);
+  frame.onload = () => frame.contentWindow?.postMessage(parcel(), "*");
   document.body.append(frame);
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, false));
-  const stored = await Promise.race([nextMessage(() => frame.contentWindow), late]);
+  const stored = await Promise.race([messageFrom(() => frame.contentWindow), late]);
   frame.remove();
   return stored === true;
 }
@@ -104,7 +101,7 @@ export function keepWork(): void {
     const link = (event.target as Element).closest?.<HTMLAnchorElement>("a[data-language]");
     if (!link || !hasWork() || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    handedOver = await handOver(link.href);
+    handedOver = await (NEEDS_COURIER ? sendCourier(link.href) : leave(parcel()));
     location.href = link.href;
   });
   const collect = (store: IDBObjectStore) => {

@@ -1,0 +1,87 @@
+"""Using the playground as a reader does, and reading what it shows."""
+
+from likeliest.objectives import study, weights
+from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
+from likeliest.objectives.recipe import OBJECTIVES
+
+MODELS = tuple(OBJECTIVES)
+SLOW = 120_000  # milliseconds to wait for training on a busy machine
+
+SPLIT_AND_JOIN = """text => {
+  const tokens = [...likeliest.splitTokens(JSON.parse(text))];
+  return JSON.stringify([tokens, likeliest.joinTokens(tokens)]);
+}"""
+
+
+def split_and_joined(text):
+    tokens = list(split_tokens(text))
+    return [tokens, join_tokens(tokens)]
+
+
+def every_script():
+    """Code points alone, and in a word, where case and composition could depend on the Unicode version."""
+    points = [*range(0x3400), *range(0xD7F0, 0xE010), *range(0xF900, 0x10000), *range(0x10000, 0x110000, 97)]
+    return " ".join(f"{chr(point)} A{chr(point)}\u0301Σ" for point in points)
+
+
+def stored(model, world="course"):
+    return weights.load(study.FOLDER / "weights" / f"{world}-{model}.safetensors")
+
+
+def settled(page):
+    """Waits until every figure shows the answer to its present question."""
+    page.wait_for_function(
+        "document.querySelector('.answer') && !document.querySelector('[aria-busy=true]')", timeout=SLOW
+    )
+    return page
+
+
+def unfold(page, figure):
+    page.eval_on_selector_all(f"[data-name={figure}] details.more", "all => all.forEach(d => d.open = true)")
+
+
+def set_number(page, selector, value):
+    page.fill(selector, str(value))
+    page.press(selector, "Enter")
+
+
+def bars(page, model, figure="answers"):
+    """The words and probabilities printed on one model's card."""
+    texts = settled(page).locator(f"[data-name={figure}] [data-model={model}] svg text").all_text_contents()
+    return dict(zip(texts[::2], texts[1::2], strict=True))
+
+
+def row(page, number, figure="race"):
+    return page.locator(f"[data-name={figure}] [data-run='{number}']")
+
+
+def shown(run, value):
+    return run.locator(f"[data-value={value}]").inner_text()
+
+
+def step_of(run):
+    return int(shown(run, "step").replace(",", ""))
+
+
+def wait_for_state(run, state):
+    run.and_(run.page.locator(f"[data-state={state}]")).wait_for(timeout=SLOW)
+
+
+def wait_for_step(run, step):
+    run.page.wait_for_function(
+        "([shown, step]) => +shown.textContent.replace(',', '') >= step",
+        arg=[run.locator("[data-value=step]").element_handle(), step],
+        timeout=SLOW,
+    )
+
+
+def save(run, folder):
+    with run.page.expect_download() as download:
+        run.locator("button").nth(-2).click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path
+
+
+def give_file(page, selector, name, content):
+    page.set_input_files(selector, {"name": name, "mimeType": "application/octet-stream", "buffer": content})

@@ -1,0 +1,227 @@
+"""What the page shows when the stored models are asked."""
+
+import base64
+import gzip
+import json
+import re
+import zlib
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.decoding import read_table
+from likeliest.objectives import asking, prompts, runtime, training, world
+from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
+from likeliest.objectives.network import Network
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.tokenizer import FIRST_WORD
+from tests.playground.driving import MODELS, bars, settled, stored, unfold
+
+VOCABULARY = world.VOCABULARY
+REVIEW = "review: the soup was bland and the chef was rude. rating: [bad]."
+
+
+def line_of(text):
+    return np.array([VOCABULARY.encode(split_tokens(re.sub(r"[][]", "", text) + "\n"))])
+
+
+def assert_cards_show(page, text, slot, weights_of):
+    for model in MODELS:
+        logits = Network(model, weights_of(model)).answer(prompts.blanked(model, line_of(text), slot))
+        p = dict(zip(VOCABULARY.tokens[FIRST_WORD:], np.exp(asking.word_log_p(logits, 1))[0], strict=True))
+        printed = {word.replace("↵", "\n"): number for word, number in bars(page, model).items()}
+        assert list(printed) == sorted(p, key=p.get, reverse=True)[:4]
+        for word, number in printed.items():
+            assert float(number.lstrip("<>")) == pytest.approx(
+                p[word], abs=0.0011 if number[0] in "<>" else 6e-4
+            )
+
+
+@pytest.fixture
+def page(shared_page):
+    shared_page.evaluate("location.hash = '#v=1&controls=1&n=' + Math.random()")
+    shared_page.evaluate("location.hash = '#v=1'")
+    for figure in ("answers", "writing"):
+        unfold(shared_page, figure)
+    shared_page.fill("#answers-text", REVIEW)
+    return settled(shared_page)
+
+
+def test_typing_blanking_and_flipping_show_each_models_own_answer(page):
+    def trained(model):
+        return stored(model).weights
+
+    assert_cards_show(page, REVIEW, world.RATING, trained)
+    page.click("#flip")
+    flipped = REVIEW.replace(" and ", " but ")
+    assert page.input_value("#answers-text") == flipped
+    assert_cards_show(page, flipped, world.RATING, trained)
+    page.locator("[data-name=answers] .words input").nth(world.FOOD_ADJECTIVE).check()
+    assert (
+        page.input_value("#answers-text")
+        == "review: the soup was [bland] but the chef was rude. rating: bad."
+    )
+    assert_cards_show(page, flipped, world.FOOD_ADJECTIVE, trained)
+    reads = page.locator("[data-name=answers] .reads").all_inner_texts()
+    assert reads == ["… the soup was"] * 2 + [f"… the soup was {blank} but the …" for blank in ("[M]", "<0>")]
+
+
+def test_switching_weights_and_worlds(page):
+    figure = page.locator("[data-name=answers]")
+    figure.locator("[value=control]").check()
+    assert_cards_show(page, REVIEW, world.RATING, lambda model: stored(model, "control").weights)
+    figure.locator("[value=untrained]").check()
+    assert_cards_show(
+        page, REVIEW, world.RATING, lambda model: training.initial_weights(Settings(model), len(VOCABULARY))
+    )
+    figure.locator("[value=mine]").check()
+    expect(figure.locator(".notice")).to_contain_text("not trained")
+    assert figure.locator("[data-model]").count() == 0
+
+
+@pytest.mark.parametrize("blank", ["_", "____", "[M]", "[]", "【x】", ""])
+def test_every_way_to_type_a_blank(page, blank):
+    page.fill("#answers-text", "Review: the soup was [tasty]")
+    expected = bars(page, "bert")
+    page.fill("#answers-text", f"REVIEW : the  soup was {blank}")
+    assert bars(page, "bert") == expected
+
+
+def test_unknown_words_are_marked_and_stay_text(page):
+    page.fill("#answers-text", "review: the <b>sushi</b> was _")
+    assert settled(page).inner_text("[data-name=answers] .unknown-words").endswith(": <, b, >, sushi, /")
+    assert page.locator(".words .unknown").count() == 8
+    assert page.locator("main b").count() == 0
+
+
+def test_training_reviews_are_marked(page):
+    reviews = world.make_world("course")
+    for lines, seen in ((reviews.train, "true"), (reviews.held_out, "false")):
+        page.fill("#answers-text", join_tokens(VOCABULARY.decode(lines[5, : world.RATING])))
+        assert settled(page).get_attribute("[data-seen]", "data-seen") == seen
+    page.fill("#answers-text", "review: the soup was")
+    assert settled(page).locator("[data-seen]").count() == 0
+
+
+def test_assembling_keeps_the_rating_true(page):
+    page.select_option("#part-food_adjective", "juicy")
+    page.select_option("#part-staff_adjective", "polite")
+    assert (
+        page.input_value("#answers-text")
+        == "review: the soup was juicy and the chef was polite. rating: [good]."
+    )
+    page.click("#another")
+    assert (line_of(page.input_value("#answers-text")) == world.make_world("course").held_out).all(1).any()
+
+
+def test_the_candidates_table_shows_berts_probabilities(page):
+    slot = world.FOOD_ADJECTIVE
+    logits = Network("bert", stored("bert").weights).answer(prompts.blanked("bert", line_of(REVIEW), slot))
+    p = np.exp(logits[0, world.SLOTS[slot]])
+    column = page.locator(".candidates thead th").all_text_contents().index("BERT mask")
+    rows = [row.split("\t") for row in page.locator(".candidates tbody tr:not(.subtotal)").all_inner_texts()]
+    assert [row[0] for row in rows] == list(world.WORDS["food_adjective"])
+    assert [float(row[column].strip().lstrip("<")) for row in rows] == pytest.approx(p / p.sum(), abs=0.0011)
+
+
+def test_the_attention_figure_draws_the_chosen_head(page):
+    assert page.locator(".attention rect").count() == 15 * 16 // 2  # GPT's triangle
+    for control, value in (("looks", "t5"), ("layer", "2"), ("head", "3"), ("attention-kind", "cross")):
+        page.check(f"#{control} [value='{value}']")
+    asked = prompts.blanked("t5", line_of(REVIEW), world.RATING)
+    given = {"weights": stored("t5").weights, "tokens": asked.tokens, "prefix": [0], "source": asked.source}
+    expected = runtime.run("t5", "infer", given)["cross_attention"][1, 0, 2]
+    drawn = settled(page).eval_on_selector_all(
+        ".attention rect", "all => all.map(r => +r.getAttribute('fill-opacity'))"
+    )
+    assert (np.array(drawn) - 0.06) / 0.94 == pytest.approx(expected[expected > 0], abs=1e-4)
+    assert page.inner_text(".attention .panel-title") == "T5 · cross-attention · layer 2 · head 3"
+
+
+def test_generating_and_the_link_to_the_decoding_lab(page):
+    gpt = page.locator("[data-name=writing] [data-model=gpt]")
+    before = gpt.inner_text()
+    page.click("#draw-again")
+    assert settled(page) and gpt.inner_text() != before
+    page.check("#decoder [value=greedy]")
+    page.fill("#writing-text", "review: the")
+    written = list(
+        split_tokens(settled(page) and gpt.locator("[data-value=line]").inner_text().replace("↵", "\n"))
+    )
+    assert world.valid(np.array([VOCABULARY.encode(written)])).all() and gpt.locator("mark").count() == 0
+
+    link = urlsplit(gpt.locator("a").get_attribute("href"))
+    assert link.path == "../en/decoding.html"
+    text = zlib.decompress(base64.urlsafe_b64decode(parse_qs(link.fragment)["table"][0] + "==")).decode()
+    table, source = read_table(text), json.loads(text)["source"]
+    asked = prompts.gap("gpt", line_of("review: the")[:, :-1], line_of("")[:, :0], world.NEWLINE)
+    p = np.sort(np.exp(asking.word_log_p(Network("gpt", stored("gpt").weights).answer(asked), 1))[0])[:-4:-1]
+    assert list(table.row([]).values()) == pytest.approx(p / p.sum(), abs=1e-4)
+    assert (table.depth, source["prompt"], source["kept"][0]["mass"]) == (
+        3,
+        "review: the",
+        pytest.approx(p.sum(), abs=1e-4),
+    )
+
+    page.fill("#writing-text", "review: the waiter")
+    assert settled(page) and gpt.locator("mark").inner_text().startswith(" waiter")
+
+
+def test_a_link_restores_the_review_and_the_settings(page, visit):
+    page.check("[data-name=answers] [value=control]")
+    page.fill("#answers-text", "review: the cake was [dry] & 好")
+    page.check("#decoder [value=beam]")
+    unfold(page, "race")
+    page.check("#no-causal")
+    page.wait_for_function("location.hash.includes('causal=0')")
+    assert "[dry] & 好" in unquote(page.url)
+    opened = settled(visit("playground", urlsplit(page.url).fragment, language="zh"))
+    assert opened.is_checked("#no-causal") and opened.is_checked("#decoder [value=beam]")
+    assert [bars(opened, model) for model in MODELS] == [bars(page, model) for model in MODELS]
+
+
+def test_a_burst_of_typing_ends_on_the_last_question(page):
+    expected = bars(page, "t5")
+    page.fill("#answers-text", "")
+    page.locator("#answers-text").press_sequentially(REVIEW)
+    assert bars(page, "t5") == expected
+
+
+def test_the_first_answer_needs_at_most_8_mb_and_other_pages_load_none_of_it(visit, site, served):
+    def requested(name):
+        page = visit(name, base=served)
+        page.wait_for_load_state("networkidle") if name != "playground" else settled(page)
+        return {
+            url.removeprefix(served)
+            for url in page.evaluate(
+                "[location.href, ...performance.getEntriesByType('resource').map(e => e.name)]"
+            )
+            if url.startswith(served)
+        }
+
+    files = requested("playground")
+    heavy = {name for name in files if name.endswith(".packed.js")}
+    assert 4e6 < sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in files) <= 8e6
+    for other in (site / "en").glob("*.html"):
+        if other.stem != "playground":
+            assert not requested(other.stem) & heavy
+
+
+def test_progress_shows_while_loading_and_a_missing_file_can_be_retried(visit, served):
+    page = visit("index", base=served)
+    held = []
+    page.route("**/onnxruntime-3.packed.js", lambda route: held.append(route), times=1)
+    page.goto(f"{served}en/playground.html", wait_until="domcontentloaded")
+    page.wait_for_function(
+        "(bar => bar?.max > 10 && bar.value === bar.max - 1)(document.querySelector('.answers progress'))"
+    )
+    page.click("#flip")
+    assert " and " in page.input_value("#answers-text")
+    page.route("**/onnxruntime-3.packed.js", lambda route: route.fulfill(body=""))
+    held[0].fulfill(body="")
+    expect(page.locator(".answers .problem")).to_contain_text("onnxruntime-3 could not be loaded")
+    settled(page).unroute_all()
+    page.click(".answers .problem button")
+    assert len(bars(page, "gpt")) == 4 and page.locator(".problem").count() == 0

@@ -1,0 +1,89 @@
+"""The reader's own text in the page, from pasting it to asking the models."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import playground_texts as texts
+from likeliest.objectives import corpus, corpus_training, weights
+from likeliest.objectives.settings import Settings
+from tests.playground.driving import MODELS, SLOW, bars, give_file, row, save, settled, shown
+
+PASTE = """(box, text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+}"""
+
+
+def assert_in_use(page, name, text):
+    expect(page.locator(".corpus .panel-title")).to_contain_text(name, timeout=SLOW)
+    summary = corpus.make(text).summary()
+    assert page.locator(".corpus dd").all_inner_texts() == [
+        *(f"{summary[key]:,}" for key in ("train_tokens", "held_out_tokens", "words")),
+        f"{summary['unknown_share']:.1%}",
+    ]
+
+
+def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, served, tmp_path):
+    text = "春眠不觉晓，处处闻啼鸟。Zebra quartz夜来风雨声，花落知多少。\n" * 30
+    page = visit("playground", "own-steps=15", language="zh", base=served)
+    requests = []
+    page.context.on("request", lambda request: requests.append(request))
+    page.fill("#corpus-text", text)
+    page.click("#use-text")
+    assert_in_use(page, "1", text)
+    page.click("#own-train")
+    expect(page.locator("[data-state=finished]")).to_have_count(4, timeout=SLOW)
+
+    made = corpus.make(text)
+    for number, model in enumerate(MODELS, 1):
+        run = row(page, number, "own-race")
+        expected, _ = corpus_training.train(Settings(model, steps=15), made)
+        assert float(shown(run, "score")) == pytest.approx(expected["held_out_loss"], abs=2e-3)
+        assert {word.replace("↵", "\n") for word in bars(page, model, "own-answers")} < set(
+            made.vocabulary.tokens
+        )
+        assert page.locator(f"[data-name=own-writing] [data-model={model}] li").count() == 2
+    assert weights.load(save(run, tmp_path)).vocabulary.tokens == made.vocabulary.tokens
+
+    page.fill("#own-answers-text", "zebra [quartz]")
+    settled(page).click("#share")
+    assert page.locator("dialog textarea").first.input_value().endswith("#v=1&own-steps=15")
+    assert page.url.endswith("own-steps=15")
+    assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
+    assert all(each.method == "GET" and "?" not in each.url for each in requests)
+
+
+def test_files_of_every_size_and_encoding(shared_page):
+    page, problem = shared_page, shared_page.locator("[data-name=corpus] .problem")
+    largest = texts.english(corpus.MAX_BYTES)
+    give_file(page, "#corpus-file", "large.txt", largest.encode())
+    assert_in_use(page, "large.txt", largest)
+
+    give_file(page, "#corpus-file", "<b>larger.txt", largest.encode() + b"!")
+    expect(problem).to_contain_text("<b>larger.txt” is larger than 5 MB")
+    give_file(page, "#corpus-file", "short.txt", b"only three words")
+    expect(problem).to_contain_text("at least 500 tokens, and has 3")
+    chinese = texts.chinese(10_000)
+    give_file(page, "#corpus-file", "gbk.txt", chinese.encode("gb18030"))
+    expect(problem).to_contain_text("is not UTF-8 text")
+    assert "large.txt" in page.inner_text(".corpus")  # a refusal loses nothing
+    page.select_option("#encoding", "gb18030")
+    assert_in_use(page, "gbk.txt", chinese)
+    assert problem.count() == 0
+
+    give_file(page, "#corpus-file", "next.txt", chinese.encode())  # the last file's encoding is forgotten
+    assert_in_use(page, "next.txt", chinese)
+
+
+def test_a_long_paste_is_used_at_once(shared_page):
+    text = texts.chinese(400_000)
+    shared_page.eval_on_selector("#corpus-text", PASTE, text)
+    assert_in_use(shared_page, "pasted text", text)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_lesson_is_long_enough_to_train_on(visit, language):
+    page = visit("playground", language=language)
+    page.click("#use-lesson")
+    expect(page.locator(".corpus")).to_be_visible(timeout=SLOW)
