@@ -2,7 +2,7 @@
 
 import { build, type Listed } from "./building";
 import { clip, Problem, type Values } from "./problem";
-import { findHeader, locate, records, type SheetRecord, textFrom, unifyLines } from "./sheets";
+import { findHeader, locate, records, type SheetRecord, textFrom, tidyLines } from "./sheets";
 import { MAX_BYTES, MAX_ROWS, spell, type Table } from "./table";
 
 export const VERSION = 1;
@@ -33,12 +33,13 @@ export function tableText(content: Uint8Array, encoding = "utf-8"): string {
 }
 
 /** A table from the text of a CSV or JSON file. */
-export function readTable(text: string, { normalize = false } = {}): Table {
-  checkSize(text.length);
-  if (text.length * 3 > MAX_BYTES) checkSize(new TextEncoder().encode(text).length);
+export function readTable(content: string, { normalize = false } = {}): Table {
+  checkSize(content.length);
+  if (content.length * 3 > MAX_BYTES) checkSize(new TextEncoder().encode(content).length);
+  const text = tidyLines(content);
   if (!text.trim()) throw new Problem("no_rows");
   if (/^\s*(\{|\[\s*[[\]{])/.test(text)) return readJson(text.replace(/^\ufeff+/, ""), normalize);
-  return build(csvRows(unifyLines(text), normalize), "line", normalize);
+  return build(csvRows(text, normalize), "line", normalize);
 }
 
 /** A table from rows such as { prefix: ["A"], token: "0", probability: 0.51 }. */
@@ -120,7 +121,7 @@ function readJson(text: string, normalize: boolean): Table {
     throw new Problem("bad_json", { detail: clip((error as Error).message) });
   }
   const { version = VERSION, rows, table, source } = document;
-  if (version !== VERSION) throw new Problem("json_version");
+  if (version !== VERSION && version !== String(VERSION)) throw new Problem("json_version");
   if (Array.isArray(rows)) return { ...tableFromRows(rows, { normalize }), source: source ?? undefined };
   if (table !== undefined) return build(notebookRows(fields(table), normalize), null, normalize);
   throw new Problem("json_shape");

@@ -53,7 +53,12 @@ export function locate([line, cells]: SheetRecord, column: string, names: string
   throw new Problem("missing_column", { line, column });
 }
 
-export const unifyLines = (text: string): string => text.replace(/\r\n?/g, "\n");
+/** One kind of line end, and no Markdown fence, which comes along when a table is copied from a chat. */
+export function tidyLines(pasted: string): string {
+  const text = pasted.replace(/\r\n?/g, "\n");
+  const fenced = /^(\s*)```[a-z]*\n/.exec(text);
+  return fenced ? `${fenced[1]}\n${text.slice(fenced[0].length).trimEnd().replace(/```$/, "")}` : text;
+}
 
 function lineBreaks(text: string): number {
   let count = 0;

@@ -147,7 +147,7 @@ def test_a_tie_hidden_by_rounding_goes_to_table_order():
 
 
 def exact_beam(rows, width):
-    """The rule as it is worded, in fractions. A beam is its probability, its places in each row, its tokens."""
+    """The rule as worded, in fractions. A beam is its probability, its place in each row, its tokens."""
     beams = [(Fraction(1), (), ())]
     while any(tokens in rows for _, _, tokens in beams):
         pool = [beam for beam in beams if beam[2] not in rows]

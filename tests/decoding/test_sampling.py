@@ -39,7 +39,7 @@ def test_seeds():
     assert seed_from("") == 0xAB3E7C0B  # MurmurHash3's finaliser of FNV's offset basis
     hashed = {seed_from(text) for text in ("1" * 16, "-7", "７", "7\n", " 7", "7.0")}
     assert len(hashed) == 6
-    assert 7 < min(hashed) and max(hashed) < 2**32
+    assert all(7 < seed < 2**32 for seed in hashed)
 
 
 def test_seat_numbers_start_apart(course):

@@ -58,7 +58,12 @@ AS_PEOPLE_SAVE_IT = {
     "number forms": HEADER + ',A,60%\n,B,2/5\nA,0,"0,51"\nA,1,４９％\nB,0,.99\nB,1,1E-02',
     "a heading in percent": "prefix,token,Probability (%)\n,A,60\n,B,40\nA,0,51\nA,1,49\nB,0,99\nB,1,1",
     "children first": HEADER + "B,0,0.99\nA,0,0.51\nB,1,0.01\nA,1,0.49\n,A,0.6\n,B,0.4",
-    "the notebook's export": '{"table": {"first": [0.6, 0.4], "next": [[0.51, 0.49], [0.99, 0.01]]}, "seed": 1}',
+    "the notebook": '{"table": {"first": [0.6, 0.4], "next": [[0.51, 0.49], [0.99, 0.01]]}, "seed": 1}',
+    "copied from a chat": f"\n```csv\n{CLEAN}```\n",
+    "JSON with numbers as text": "```json\n"
+    + as_json((prefix, token, str(p)) for prefix, token, p in rows_of(read_table(CLEAN))).replace(
+        " 1,", '"1",'
+    ),
     "JSON": "\ufeff" + as_json(rows_of(read_table(CLEAN))),
 }
 
@@ -193,7 +198,7 @@ def test_another_encoding_must_be_named(port, tmp_path, encoding):
     text = HEADER + ",小貓,1"
     content = text.encode(encoding)
     (tmp_path / "table.csv").write_bytes(content)
-    with pytest.raises(Problem, match="not UTF-8.*--encoding"):
+    with pytest.raises(Problem, match=r"not UTF-8.*--encoding"):
         load_table(tmp_path / "table.csv")
     assert load_table(tmp_path / "table.csv", encoding=encoding).row() == {"小貓": 1}
     assert port("text", list(content), "utf-8")["code"] == "wrong_encoding"

@@ -1,3 +1,4 @@
+import gc
 import json
 from pathlib import Path
 from typing import Annotated, Literal
@@ -30,6 +31,7 @@ def decode(
     from likeliest import decoding
     from likeliest.decoding.printing import readable
 
+    gc.disable()  # a large table makes a million objects and no cycles: searching for some is wasted
     report = decoding.decode(
         decoding.load_table(table, encoding=encoding, normalize=normalize),
         temperature=temperature,
@@ -44,4 +46,7 @@ def decode(
         seed=seed,
         rng=rng,
     )
-    print(json.dumps(report.as_dict(), ensure_ascii=False, allow_nan=False) if as_json else readable(report))
+    if as_json:
+        print(json.dumps(report.as_dict(), ensure_ascii=False, allow_nan=False, check_circular=False))
+    else:
+        print(readable(report))

@@ -23,9 +23,9 @@ COLUMNS = {
 _LARGEST = 1e300  # so that no sum of weights overflows
 _DECIMAL = "([+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+))(?:[eE]([+-]?[0-9]{1,4}))?"
 _NUMBER = re.compile(f"{_DECIMAL}(?:[{SPACES}]*(?:(%)|/[{SPACES}]*{_DECIMAL}))?")
+_PLAIN = re.compile(r"[0-9](?:\.[0-9]+)?(?:e-[0-9]{1,4})?")  # the usual case, which needs no checks
 _TO_ASCII = {0x2212: "-"} | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _SPACE = re.compile(f"[{SPACES}]+")
-_UNUSUAL = re.compile(f'["\0-\x1f{SPACES.replace(" ", "")}]')
 
 
 def load_table(path: str | PathLike[str], *, encoding: str = "utf-8", normalize: bool = False) -> Table:
@@ -54,17 +54,20 @@ def _check_size(size: int) -> None:
 
 
 def _parse(text: str, normalize: bool) -> Table:
+    text = sheets.tidy_lines(text)
     if not text.strip(SPACES):
         raise Problem("no_rows")
     if re.match(rf"[{SPACES}]*(\{{|\[[{SPACES}]*[\[\]{{])", text):
         return _read_json(text.lstrip("\ufeff"), normalize)
-    return build(_csv_rows(sheets.unify_lines(text), normalize), "line", normalize)
+    return build(_csv_rows(text, normalize), "line", normalize)
 
 
 def read_probability(value: object, place: Values, normalize: bool) -> float:
     """A number, or text such as 0.6, "0,6", 60% or 3/5."""
     number = float("nan")
     if isinstance(value, str):
+        if _PLAIN.fullmatch(value):
+            return float(value)
         text = value.strip(SPACES)
         if not text:
             raise Problem("no_probability", place)
@@ -109,7 +112,8 @@ def _csv_rows(text: str, normalize: bool) -> Iterator[Listed]:
         prefix, token = cells[prefix_at].strip(SPACES), cells[token_at].strip(SPACES)
         if not token:
             raise Problem("empty_token", {"line": line})
-        if "  " in prefix or _UNUSUAL.search(prefix):  # most prefixes are already as `spell` writes them
+        # Most prefixes are already as `spell` writes them.
+        if "  " in prefix or '"' in prefix or not prefix.isprintable():
             prefix = spell(_SPACE.split(prefix))
         probability = cells[probability_at].strip(SPACES)
         if in_percent and re.fullmatch("[0-9.,]+", probability):
@@ -140,7 +144,7 @@ def _read_json(text: str, normalize: bool) -> Table:
         raise Problem("bad_json", {"detail": "nested too deeply"}) from None
     document = _fields(document)
     version = document.get("version", VERSION)
-    if version != VERSION or version is True:
+    if version not in (VERSION, str(VERSION)) or version is True:
         raise Problem("json_version")
     if isinstance(document.get("rows"), list):
         rows: Any = (map(_fields(row).get, COLUMNS) for row in document["rows"])

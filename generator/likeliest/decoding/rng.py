@@ -2,7 +2,7 @@
 
 import random
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ def seed_from(seed: int | str) -> int:
     return mixed ^ mixed >> 16
 
 
+@lru_cache
 def jump(steps: int) -> tuple[int, int]:
     """The multiplier and increment of one step that goes as far as `steps` ordinary ones."""
     multiplier = pow(MULTIPLIER, steps, (MULTIPLIER - 1) * MODULUS)
@@ -81,7 +82,9 @@ class Lcg:
 
     def uniforms_at(self, tickets: NDArray[Any], step: int) -> NDArray[np.float64]:
         multipliers, increments = _jumps(1, (step + 1).bit_length())
-        return np.asarray((tickets * multipliers[step + 1] + increments[step + 1]) * (1 / MODULUS))
+        states = tickets * multipliers[step + 1]
+        states += increments[step + 1]
+        return np.asarray(states * (1 / MODULUS))
 
 
 class MersenneTwister:

@@ -11,6 +11,7 @@ from likeliest.decoding.rng import Generator, Lcg
 from likeliest.decoding.table import Distribution, Table
 
 MAX_DRAWS = 10**9
+_BLOCK = 2**13  # samples at a time: larger arrays are handed back to the system after every step
 
 
 class Draw(NamedTuple):
@@ -70,10 +71,11 @@ class _Guide:
         self.bounds = upper_bounds(table, q)
         self.keys = table.parent + 1j * self.bounds  # complex numbers sort by row, then by bound
         self.parent = table.parent
-        # Busy rows get more cells. A finished sequence gets one, which leads back to itself.
+        # Busy rows get more cells: the square root balances making cells against searching.
+        # A finished sequence gets one, which leads back to itself.
         choices = np.maximum(table.widths - 1, 0)
-        self.cells = np.floor(np.sqrt(8 * min(samples, 10**7) * q.joint * choices))
-        self.cells = np.clip(self.cells, 1, 1 + 2048 * np.sqrt(choices).round())
+        visits = np.minimum(min(samples, 10**7) * q.joint, 2**19)
+        self.cells = 1 + np.floor(np.sqrt(8 * visits * choices))
         self.start = np.cumsum(self.cells + 1) - (self.cells + 1)
 
         owner = np.append(table.parent[1:], table.leaves)
@@ -85,13 +87,12 @@ class _Guide:
         self.node[last_cell[bound < 1]] *= -1
 
     def _cell(self, node: Ints, u: Floats) -> Ints:
-        cell = self.cells.take(node, mode="wrap")
-        cell *= u
-        cell += self.start.take(node, mode="wrap")
+        cell = u * self.cells.take(node)
+        cell += self.start.take(node)
         return cell.astype(np.intp)
 
     def draw(self, node: Ints, u: Floats) -> Ints:
-        drawn = self.node.take(self._cell(node, u), mode="wrap")
+        drawn = self.node.take(self._cell(node, u))
         unsure = np.flatnonzero(drawn < 0)
         if len(unsure):
             u, found = u[unsure], -drawn[unsure]
@@ -108,9 +109,9 @@ def count_samples(table: Table, q: Distribution, generator: Generator, samples: 
     check_draws(table, samples)
     guide = _Guide(table, q, samples)
     counts = np.zeros(len(q.p), np.intp)
-    for done in range(0, int(samples), 2**14):
-        tickets = generator.tickets(min(2**14, int(samples) - done), table.depth)
-        node = np.zeros(len(tickets), np.intp)
+    for done in range(0, int(samples), _BLOCK):
+        tickets = generator.tickets(min(_BLOCK, int(samples) - done), table.depth)
+        node = np.zeros(1, np.intp)  # all start at the root
         for step, level in enumerate(table.levels):
             node = guide.draw(node, generator.uniforms_at(tickets, step))
             going = node >= level.start

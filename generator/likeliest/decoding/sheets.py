@@ -59,8 +59,11 @@ def locate(header: Record, column: str, names: Sequence[str]) -> int:
     raise Problem("missing_column", {"line": line, "column": column})
 
 
-def unify_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def tidy_lines(text: str) -> str:
+    """One kind of line end, and no Markdown fence, which comes along when a table is copied from a chat."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    fenced = re.match(f"([{SPACES}]*)```[a-z]*\n", text)
+    return f"{fenced[1]}\n{text[fenced.end() :].rstrip(SPACES).removesuffix('```')}" if fenced else text
 
 
 def records(text: str, start: int, separator: str) -> Iterator[Record]:
