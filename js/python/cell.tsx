@@ -6,13 +6,15 @@ import { storageFailed } from "./code";
 import { Editor } from "./editor";
 import { Shown } from "./outputs";
 import { t } from "./page";
-import { stopPython } from "./runtime";
+import { stopPython, warmUp } from "./runtime";
 import { busyText, Failure } from "./status";
 
 export function CellView({ cell }: { cell: Cell }) {
   const { code, title } = cell;
   const [state, outputs, source] = [cell.state.value, cell.outputs.value, cell.source.value];
   const busy = state !== "idle";
+  // A figure says for itself that it is stored.
+  const origin = source === "live" ? t("ran") : outputs[0]?.kind === "text" && shell("stored");
   const help = `keys-${code.name}`;
   return (
     <section class="cell" data-cell={code.name} data-state={state} data-source={source} aria-label={title}>
@@ -21,7 +23,10 @@ export function CellView({ cell }: { cell: Cell }) {
         text={code.text.value}
         label={title}
         help={help}
-        onEdit={(text) => code.type(text)}
+        onEdit={(text) => {
+          code.type(text);
+          warmUp();
+        }}
         onRun={() => cell.run()}
       />
       <div class="controls">
@@ -32,7 +37,7 @@ export function CellView({ cell }: { cell: Cell }) {
         {code.edited && <Button onClick={() => code.reset()}>{t("reset")}</Button>}
         {code.earlier.value !== null && <Button onClick={() => code.restore()}>{t("restore")}</Button>}
         <span class="status" role="status">
-          {busy ? busyText(state) : cell.outdated.value ? t("outdated") : source === "live" && t("ran")}
+          {busy ? busyText(state) : cell.outdated.value ? t("outdated") : origin}
         </span>
         <span class="cell-title">{title}</span>
       </div>
@@ -42,7 +47,6 @@ export function CellView({ cell }: { cell: Cell }) {
       {storageFailed.value && code.edited && <p class="notice">{t("notSaved")}</p>}
       <Failure of={cell.failure.value} />
       <div class={cell.outdated.value ? "outputs outdated" : "outputs"}>
-        {source === "stored" && outputs[0]?.kind === "text" && <p class="source">{shell("stored")}</p>}
         {outputs.map((output, i) => (
           <Shown key={i} output={output} name={`${code.name}-${i + 1}`} source={source} />
         ))}

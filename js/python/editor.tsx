@@ -7,6 +7,7 @@ import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
+const UNTIL_ANOTHER_KEY = 24 * 60 * 60 * 1000; // milliseconds
 const fromOutside = Annotation.define<true>();
 
 interface Props {
@@ -47,6 +48,11 @@ export function Editor({ text, label, help, onEdit, onRun }: Props) {
           ...defaultKeymap,
           ...historyKeymap,
         ]),
+        // Someone who is tabbing through the page passes on; Tab indents once they click or type here.
+        EditorView.domEventObservers({
+          focus: (_, editor) => editor.setTabFocusMode(UNTIL_ANOTHER_KEY),
+          click: (_, editor) => editor.setTabFocusMode(false),
+        }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions[0].annotation(fromOutside)) onEdit(state.doc.toString());
         }),

@@ -9,6 +9,7 @@ import type { Reply, Request } from "./messages";
 type Kernel = Record<string, (...texts: string[]) => string>;
 
 const reply = (message: Reply) => postMessage(message);
+const crash = (error: unknown) => reply({ kind: "crashed", reason: String(error) });
 
 async function start(assets: Record<string, string>): Promise<Kernel> {
   // Pyodide fetches its own files, which a page on file:// cannot do. It gets them, and nothing else, here.
@@ -17,6 +18,10 @@ async function start(assets: Record<string, string>): Promise<Kernel> {
     if (!Object.hasOwn(assets, name)) throw new TypeError("This page makes no network requests");
     return new Response(await unpack(assets[name]), { headers: { "Content-Type": "application/wasm" } });
   };
+  // If its WebAssembly cannot start, Pyodide logs a warning and waits for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...given) =>
+    instantiateStreaming(...given).catch((error) => new Promise(() => crash(error)));
   const pyodide = await loadPyodide({
     indexURL: import.meta.url,
     lockFileContents: { info: lock.info, packages: {} } as PyodideConfig["lockFileContents"],
@@ -38,6 +43,6 @@ self.onmessage = async ({ data: request }: MessageEvent<Request>) => {
     if (request.kind === "start") kernel = await start(request.assets);
     reply({ kind: "done", json: request.kind === "call" ? kernel[request.name](...request.texts) : "null" });
   } catch (error) {
-    reply({ kind: "crashed", reason: String(error) });
+    crash(error);
   }
 };

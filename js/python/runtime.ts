@@ -80,14 +80,23 @@ export class Python {
 let current: Python | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
+function startPython(): Python {
+  if (!current?.alive) current = new Python();
+  current.ready().catch(() => {}); // a job reports the failure, when its turn comes
+  return current;
+}
+
 /** Runs `job` once the earlier ones are over. If Python ends meanwhile, the job fails without running. */
 export function withPython<Result>(job: (python: Python) => Promise<Result>): Promise<Result> {
-  if (!current?.alive) current = new Python();
-  const python = current;
-  python.ready().catch(() => {}); // the job below reports a failure, when its turn comes
+  const python = startPython();
   const result = queue.then(() => python.ready()).then(() => job(python));
   queue = result.catch(() => {});
   return result;
+}
+
+/** Typing calls this, so that the first run need not wait. */
+export function warmUp(): void {
+  if (!current) startPython();
 }
 
 export const stopPython = (): void => current?.end();

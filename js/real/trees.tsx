@@ -50,7 +50,7 @@ export function TreeFigure() {
       source="stored"
       data={sheet}
       settings={() => ({ model: data.model, prompt: source.prompt, branch: source.branch })}
-      caption={t("treeCaption", { branch: source.branch })}
+      caption={t("treeCaption")}
       controls={
         <>
           <Select id="prompt" {...select} value={choosePrompt} />
@@ -71,11 +71,12 @@ export function TreeFigure() {
         </>
       }
     >
+      <p class="hint">{t("keptFirst", { branch: source.branch, mass: percent(kept(0)) })}</p>
       <Tree
         table={table}
         opened={opened}
         explainStep={explainStep}
-        rowNote={(node) => t("kept", { mass: percent(kept(node)) })}
+        rowNote={(node) => (node ? t("kept", { mass: percent(kept(node)) }) : "")}
       />
     </Figure>
   );

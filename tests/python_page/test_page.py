@@ -10,6 +10,7 @@ from likeliest.decoding import decode
 from likeliest.notebook import cells
 from likeliest.publish import labels
 from likeliest.publish.links import fragment, pack_text
+from likeliest.publish.packing import packed
 from tests.decoding.cases import BITS_JS, bits, cases
 from tests.engines import engine  # noqa: F401
 
@@ -193,6 +194,23 @@ def test_a_failed_start_is_explained_and_can_be_retried(visit):
     page.evaluate("() => { window.Worker = function () { throw new Error('not allowed here') } }")
     for _ in range(2):
         expect(Cell(page, "search").run().box.get_by_role("alert")).to_contain_text("likeliest serve")
+
+
+def test_a_damaged_runtime_is_reported_and_does_not_hang(visit, served):
+    page = visit("python", base=served)
+    [(name, script)] = packed("pyodide.asm.wasm", b"not WebAssembly").items()
+    page.route(f"**/{name}", lambda route: route.fulfill(body=script, content_type="text/javascript"))
+    expect(Cell(page, "search").run().box.get_by_role("alert")).to_contain_text("could not start")
+
+
+def test_tab_passes_through_an_editor_until_the_reader_types(page):
+    cell = Cell(page, "search")
+    cell.editor.press("Tab")
+    expect(cell.box.get_by_role("button", name="Run")).to_be_focused()
+    for key in ("Shift+Tab", "Home", "Tab", "Escape", "Tab"):
+        page.keyboard.press(key)
+    expect(cell.box.get_by_role("button", name="Run")).to_be_focused()
+    assert cell.code() == f"    {STARTERS['search']}"
 
 
 def test_it_runs_when_served_and_words_a_problem_in_chinese(visit, served):

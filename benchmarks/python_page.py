@@ -1,0 +1,74 @@
+"""Python in the page: starting it, running cells, stopping one, and its speed beside CPython's."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.harness import Cost, Row, time_call
+from benchmarks.pages import table_text
+from benchmarks.playground import resident
+from likeliest.decoding import decode
+from likeliest.files import write_folder
+from likeliest.publish.site import site_files
+from tooling import chromium
+
+# Presses one of a cell's buttons, and gives the seconds until the cell is idle and drawn.
+PRESS = """async ([name, label]) => {
+  const cell = document.querySelector(`[data-cell=${name}]`);
+  const start = performance.now();
+  await new Promise((go) => {
+    new MutationObserver(() => cell.dataset.state === "idle" && go()).observe(cell, { attributes: true });
+    [...cell.querySelectorAll("button")].find((button) => button.textContent === label).click();
+  });
+  cell.offsetHeight;
+  const problem = cell.querySelector(".problem:not([data-passed])");
+  if (problem) throw new Error(problem.textContent);
+  return (performance.now() - start) / 1000;
+}"""
+
+DECODE = """async (each) => {
+  const start = performance.now();
+  await likeliest.decodeInPython([each]);
+  return (performance.now() - start) / 1000;
+}"""
+
+
+def cell_rows(page: Page) -> Iterator[Row]:
+    def press(name: str, label: str = "Run") -> Cost:
+        return Cost(page.evaluate(PRESS, [name, label]))
+
+    names = page.locator("[data-cell]").evaluate_all("cells => cells.map((cell) => cell.dataset.cell)")
+    seconds = {name: press(name).seconds or 0 for name in names}
+    slowest = max(seconds, key=seconds.__getitem__)
+    yield Row("Run a cell", "page", "decode(table)", Cost(seconds["search"]))
+    yield Row("Run a cell", "page", f"the slowest starter ({slowest})", Cost(seconds[slowest]))
+
+    page.locator("[data-cell=joint] .cm-content").fill("print('looping')\nwhile True: pass")
+    page.click("[data-cell=joint] .primary")
+    page.wait_for_selector("[data-cell=joint] .printed:has-text('looping')")
+    yield Row("Stop a cell", "page", "an endless loop", press("joint", "Stop"))
+
+
+def decode_rows(page: Page) -> Iterator[Row]:
+    sizes = [([2, 2], 10**3), ([2, 2], 10**6), ([2, 2], 10**7), ([10] * 4, 10**3), ([10] * 5, 10**3)]
+    for widths, samples in sizes:
+        text = table_text(widths).decode()
+        seconds = page.evaluate(DECODE, {"table": text, "options": {"samples": samples}})
+        native = time_call(partial(decode, text, samples=samples), repeats=1, memory=False)
+        case = f"{widths[0] ** len(widths):,} sequences, {samples:,} samples"
+        yield Row("decode in Pyodide", "page", case, Cost(seconds), "CPython", native.seconds)
+
+
+def run() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        site, browser = Path(folder), chromium.launch(playwright)
+        write_folder(site, site_files())
+        page = browser.new_page()
+        page.goto((site / "en" / "python.html").as_uri())
+        seconds = page.evaluate(PRESS, ["table", "Run"])
+        yield Row("Start Python and run a cell", "page", "from file://", Cost(seconds, resident(browser)))
+        yield from decode_rows(page)
+        yield from cell_rows(page)
