@@ -1,4 +1,7 @@
-"""`likeliest tree` on distilgpt2, which is downloaded on first use."""
+"""`likeliest tree` on distilgpt2, which is downloaded on first use.
+
+Python cannot trace what PyTorch allocates, so only the rows for the whole command give memory.
+"""
 
 import random
 import tempfile
@@ -30,7 +33,7 @@ def prefix_by_prefix(model: "Model", ids: list[int], depth: int, branch: int) ->
 
 
 def tree_row(model: "Model", prompt: str, depth: int, branch: int, with_peer: bool) -> Row:
-    cost = time_call(lambda: list(grow(model.start(prompt, depth), depth, branch)), repeats=1)
+    cost = time_call(lambda: list(grow(model.start(prompt, depth), depth, branch)), repeats=1, memory=False)
     case = f"depth {depth}, branch {branch}: {sum(branch**level for level in range(depth)):,} prefixes"
     row = partial(Row, "Top-k tree", "Python API", case, cost)
     if not with_peer:
@@ -42,7 +45,7 @@ def tree_row(model: "Model", prompt: str, depth: int, branch: int, with_peer: bo
 def search_rows(model: "Model", prompt: str, depth: int) -> Iterator[Row]:
     ids = model.tokenizer(prompt, return_tensors="pt")
     options = {"num_beams": 8, "length_penalty": 0.0, "max_new_tokens": depth, "pad_token_id": 0}
-    ours = time_call(lambda: beam(model.start(prompt, depth), depth, 8))
+    ours = time_call(lambda: beam(model.start(prompt, depth), depth, 8), memory=False)
     theirs = time_call(lambda: model.network.generate(**ids, **options), memory=False)
     yield Row("Beam of 8", "Python API", f"depth {depth}", ours, "transformers' generate", theirs.seconds)
 

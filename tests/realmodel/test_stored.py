@@ -7,6 +7,7 @@ import re
 import pytest
 
 from likeliest.decoding import decode, read_table
+from likeliest.paths import ROOT
 from likeliest.realmodel import stored
 from likeliest.realmodel.survey import LENGTHS, PROMPTS
 
@@ -93,3 +94,10 @@ def test_each_tree_shows_what_it_kept_and_opens_in_the_lab(visit):
         lab.goto(page.locator("#open-in-lab").evaluate("link => link.href"))
         lab.locator("#workbench .notice", has_text=source["prompt"]).wait_for(timeout=5000)
         assert not lab.inner_text("#link-faults")
+
+
+def test_the_docs_give_the_stored_counts():
+    docs = (ROOT / "docs" / "real-models.md").read_text(encoding="utf-8")
+    for tally in stored.tally(CASES):
+        cells = [tally["length"], *tally["missed"], tally["unproven"], tally["most_opened"]]
+        assert f"| {' | '.join(map(str, cells))} |" in docs
