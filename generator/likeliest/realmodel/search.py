@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from likeliest.decoding.search import best
-from likeliest.realmodel.level import Ids, Level
+from likeliest.realmodel.level import Ids, Indices, Level
 
 # Small batches let a good find prune the rest; much smaller ones would leave the processor waiting on memory.
 SEARCH_BATCH = 48
+LEVELS_IN_MEMORY = 3  # a search holds a batch at every depth; together they may weigh this many full ones
 
 
 @dataclass(frozen=True)
@@ -60,23 +62,22 @@ def branch_and_bound(root: Level, depth: int, guess: Continuation, budget: int) 
 
     def visit(level: Level) -> None:
         nonlocal leader, opened, log_ceiling
-        parents, tokens = np.nonzero(level.log_joint > leader.log_probability)
-        joint = level.log_prefix[parents] + level.log_next[parents, tokens]
-        order = np.argsort(-joint, kind="stable")
-        done = level.finishes(tokens[order], depth)
-        if done.any():
-            first = order[done][0]
-            found = _child(level, parents[first], tokens[first])
+        finishing = level.finishes(np.arange(len(level.ends)), depth)
+        for parent, token in zip(*_above(level, finishing, leader.log_probability, most=1), strict=True):
+            found = _child(level, parent, token)
             if found.ids != leader.ids:  # in a batch of another size, rounding lets the leader beat itself
                 leader = found
 
-        waiting = order[~done]
+        # One more than the budget allows, to know the likeliest that it leaves out.
+        parents, tokens = _above(level, ~finishing, leader.log_probability, most=budget - opened + 1)
+        joint = level.log_prefix[parents] + level.log_next[parents, tokens]
+        batch = min(SEARCH_BATCH, max(1, LEVELS_IN_MEMORY * level.batch // depth), level.batch)
+        waiting = np.arange(len(joint))
         while len(waiting := waiting[joint[waiting] > leader.log_probability]):
-            size = min(SEARCH_BATCH, level.batch, budget - opened)
-            if size == 0:
+            if opened == budget:
                 log_ceiling = max(log_ceiling, float(joint[waiting[0]]))
                 return
-            now, waiting = waiting[:size], waiting[size:]
+            now, waiting = np.split(waiting, [min(batch, budget - opened)])
             opened += len(now)
             visit(level.extend(parents[now], tokens[now]))
 
@@ -88,6 +89,16 @@ def leading(*found: Continuation) -> Continuation:
     """The likeliest of these. Of one that is there twice, differing by rounding alone, the first."""
     distinct = {each.ids: each for each in reversed(found)}
     return max(distinct.values(), key=lambda each: each.log_probability)
+
+
+def _above(level: Level, allowed: NDArray[np.bool_], floor: float, most: int) -> tuple[Indices, Indices]:
+    """The parents and allowed tokens of the `most` likeliest children above `floor`, likeliest first."""
+    joint = level.log_joint
+    places = np.flatnonzero((joint > floor) & allowed)
+    if len(places) > most:
+        places = places[np.argpartition(-joint.flat[places], most)[:most]]
+    parents, tokens = np.unravel_index(places[np.argsort(-joint.flat[places], kind="stable")], joint.shape)
+    return parents, tokens
 
 
 def _child(level: Level, parent: int, token: int) -> Continuation:
