@@ -4,6 +4,7 @@ import Papa from "papaparse";
 import { clip, Problem } from "./problem";
 
 const SEPARATORS = ",;\t|，；";
+const NEAR = 200; // a heading is sought in this many lines, cells of a line, and characters of a cell
 export type Columns = Record<string, string[]>; // a column, and the headings it goes by, best first
 export type SheetRecord = [line: number, cells: string[]];
 
@@ -22,7 +23,8 @@ export function textFrom(content: Uint8Array, encoding = "utf-8"): string {
 
 /** A header cell without its case, quotes, padding, or a unit in brackets. */
 function heading(cell: string): string {
-  const bare = cell.split(/[(（[]/, 1)[0].match(/[^"#*:：\s](.*[^"#*:：\s])?/s)?.[0] ?? "";
+  const [name] = cell.slice(0, NEAR).split(/[(（[]/);
+  const bare = name.replace(/^["#*:：\s]+|["#*:：\s]+$/g, "");
   return bare.toLowerCase().replace(/[ _-]+/g, " ");
 }
 
@@ -32,19 +34,19 @@ export function findHeader(text: string, columns: Columns) {
   let lines = 0;
   for (const line of text.matchAll(/[^\n]+/g)) {
     for (const separator of SEPARATORS) {
-      const headings = line[0].split(separator, 200).map(heading);
+      const headings = line[0].split(separator, NEAR).map(heading);
       const named = Object.keys(columns).filter((column) =>
         columns[column].some((n) => headings.includes(n)),
       );
       if (named.length > best.named.length) best = { start: line.index, separator, named };
     }
-    if (best.named.length === Object.keys(columns).length || ++lines === 200) break;
+    if (best.named.length === Object.keys(columns).length || ++lines === NEAR) break;
   }
   return best;
 }
 
 export function locate([line, cells]: SheetRecord, column: string, names: string[]): number {
-  const headings = cells.map(heading);
+  const headings = cells.slice(0, NEAR).map(heading);
   for (const name of names) {
     if (headings.indexOf(name) !== headings.lastIndexOf(name))
       throw new Problem("repeated_column", { line, column });
@@ -78,7 +80,8 @@ export function* records(
     // Python and Papa Parse each take padding on only one side of a quoted cell.
     const pad = `[^\\S${separator}\n]*`;
     const edge = `[${separator}\n]`;
-    body = body.replace(new RegExp(`(^|${edge})${pad}("[^"]*(?:""[^"]*)*")${pad}(?=${edge}|$)`, "g"), "$1$2");
+    const quoted = '"[^"]*(?:""[^"]*){0,9999}"'; // bounded, since each repeat takes a frame of the regex's stack
+    body = body.replace(new RegExp(`(^|${edge})${pad}(${quoted})${pad}(?=${edge}|$)`, "g"), "$1$2");
   }
   const found: SheetRecord[] = [];
   let line = lineBreaks(text.slice(0, start)) + 1;

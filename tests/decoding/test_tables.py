@@ -193,14 +193,19 @@ def test_at_and_just_past_each_limit(both, port):
     assert port.page.evaluate(f"port.read('猫'.repeat({MAX_BYTES // 3 + 1})).code") == "too_large"
 
 
+def test_a_long_run_of_quotes_overflows_no_stack(port):
+    script = f"port.read({json.dumps(HEADER)} + '\"'.repeat(1e7)).code"
+    assert port.page.evaluate(script) == read(HEADER + '"' * 10**7)["code"] == "too_few_cells"
+
+
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "big5"])
 def test_another_encoding_must_be_named(port, tmp_path, encoding):
-    text = HEADER + ",小貓,1"
+    text = HEADER + ",老虎,1"
     content = text.encode(encoding)
     (tmp_path / "table.csv").write_bytes(content)
     with pytest.raises(Problem, match=r"not UTF-8.*--encoding"):
         load_table(tmp_path / "table.csv")
-    assert load_table(tmp_path / "table.csv", encoding=encoding).row() == {"小貓": 1}
+    assert load_table(tmp_path / "table.csv", encoding=encoding).row() == {"老虎": 1}
     assert port("text", list(content), "utf-8")["code"] == "wrong_encoding"
     assert port("text", list(content), encoding) == text
 

@@ -100,7 +100,11 @@ def _csv_rows(text: str, normalize: bool) -> Iterator[Listed]:
         raise Problem("no_header")
     records = sheets.records(text, start, separator)
     header = next(records)
-    columns = [sheets.locate(header, column, names) for column, names in COLUMNS.items()]
+    columns = []
+    for column, names in COLUMNS.items():
+        if (at := sheets.locate(header, column, names)) is None:
+            raise Problem("missing_column", {"line": header[0], "column": column})
+        columns.append(at)
     prefix_at, token_at, probability_at = columns
     fewest, most = max(columns) + 1, len(header[1])
     in_percent = re.search("[%％]", header[1][probability_at])

@@ -89,7 +89,7 @@ class _Guide:
     def _cell(self, node: Ints, u: Floats) -> Ints:
         cell = u * self.cells.take(node)
         cell += self.start.take(node)
-        return cell.astype(np.intp)
+        return np.asarray(cell, np.intp)
 
     def draw(self, node: Ints, u: Floats) -> Ints:
         drawn = self.node.take(self._cell(node, u))

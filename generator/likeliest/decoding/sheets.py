@@ -11,6 +11,7 @@ from likeliest.decoding.problem import Problem, clip
 from likeliest.decoding.table import MAX_BYTES, SPACES
 
 SEPARATORS = ",;\t|，；"
+_NEAR = 200  # a heading is sought in this many lines, cells of a line, and characters of a cell
 Columns = Mapping[str, Sequence[str]]  # a column, and the headings it goes by, best first
 Record = tuple[int, list[str]]  # the line where it starts, and its cells
 
@@ -32,15 +33,15 @@ def text_from(content: bytes, encoding: str = "utf-8") -> str:
 
 def heading(cell: str) -> str:
     """A header cell without its case, quotes, padding, or a unit in brackets."""
-    return re.sub("[ _-]+", " ", re.split("[(（[]", cell)[0].strip(f'"#*:：{SPACES}').lower())
+    return re.sub("[ _-]+", " ", re.split("[(（[]", cell[:_NEAR])[0].strip(f'"#*:：{SPACES}').lower())
 
 
 def find_header(text: str, columns: Columns) -> tuple[int, str, list[str]]:
     """The first line that names the most columns: where it starts, its separator, and which it names."""
     best: tuple[int, str, list[str]] = (0, ",", [])
-    for line in islice(re.finditer("[^\n]+", text), 200):
+    for line in islice(re.finditer("[^\n]+", text), _NEAR):
         for separator in SEPARATORS:
-            headings = {heading(cell) for cell in line[0].split(separator, 200)[:200]}
+            headings = {heading(cell) for cell in line[0].split(separator, _NEAR)[:_NEAR]}
             named = [column for column, names in columns.items() if headings.intersection(names)]
             if len(named) > len(best[2]):
                 best = (line.start(), separator, named)
@@ -49,14 +50,14 @@ def find_header(text: str, columns: Columns) -> tuple[int, str, list[str]]:
     return best
 
 
-def locate(header: Record, column: str, names: Sequence[str]) -> int:
-    line, headings = header[0], [heading(cell) for cell in header[1]]
+def locate(header: Record, column: str, names: Sequence[str]) -> int | None:
+    line, headings = header[0], [heading(cell) for cell in header[1][:_NEAR]]
     for name in names:
         if headings.count(name) > 1:
             raise Problem("repeated_column", {"line": line, "column": column})
         if name in headings:
             return headings.index(name)
-    raise Problem("missing_column", {"line": line, "column": column})
+    return None
 
 
 def tidy_lines(text: str) -> str:
@@ -72,7 +73,8 @@ def records(text: str, start: int, separator: str) -> Iterator[Record]:
     if '"' in body:  # Python and Papa Parse each take padding on only one side of a quoted cell
         pad = f"[{SPACES.replace(separator, '').replace(chr(10), '')}]*"
         edge = f"[{separator}\n]"
-        body = re.sub(f'(^|{edge}){pad}("[^"]*(?:""[^"]*)*"){pad}(?={edge}|\\Z)', r"\1\2", body)
+        quoted = '"[^"]*(?:""[^"]*){0,9999}"'  # bounded, since each repeat takes a frame of the regex's stack
+        body = re.sub(f"(^|{edge}){pad}({quoted}){pad}(?={edge}|\\Z)", r"\1\2", body)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     reader = csv.reader(io.StringIO(body), delimiter=separator, strict=True)
     line = lines_above + 1
