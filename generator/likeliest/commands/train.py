@@ -75,34 +75,32 @@ def train(
     extras.require("train")
     from rich.console import Console
 
-    from likeliest.objectives import tables, user_runs, weights
+    from likeliest.objectives import user_runs, weights
     from likeliest.objectives.world import VOCABULARY, make_world
 
     data: Any
+    trainer: Any  # its `train` trains one model on the data, and its `tables` lay out the results
     if corpus:
         from likeliest.objectives import corpus as corpora
         from likeliest.objectives import corpus_training
 
         data = corpora.read(corpus, encoding or "utf-8")
-        name, vocabulary, train_one, report = (
-            "corpus",
-            data.vocabulary,
-            corpus_training.train,
-            corpus_training.tables,
-        )
+        name, vocabulary, trainer = "corpus", data.vocabulary, corpus_training
     else:
+        from likeliest.objectives import review_training
+
         data = make_world((world or "course").lower())
-        name, vocabulary, train_one, report = data.name, VOCABULARY, user_runs.on_reviews, tables.train_tables
+        name, vocabulary, trainer = data.name, VOCABULARY, review_training
 
     if out:
         for settings in runs:
             user_runs.claim(out, settings.model)
-    trained = user_runs.together(train_one, runs, data)
+    trained = user_runs.together(trainer.train, runs, data)
     results = {settings.model: result for settings, (result, _) in zip(runs, trained, strict=True)}
     if as_json:
         print(json.dumps({"version": 1, "data": name, "models": results}, ensure_ascii=False))
     else:
-        Console().print(*report(results))
+        Console().print(*trainer.tables(results))
     if out:
         for settings, (result, final) in zip(runs, trained, strict=True):
             user_runs.save(out, weights.Saved(settings, vocabulary, name, final), result)

@@ -9,7 +9,7 @@ from likeliest.decoding.rng import Lcg, seed_from
 from likeliest.objectives import asking, prompts
 from likeliest.objectives.curve import ratings
 from likeliest.objectives.network import Network, log_likelihoods
-from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.recipe import CONTEXT, OBJECTIVES
 from likeliest.objectives.tokenizer import FIRST_SENTINEL
 from likeliest.objectives.world import (
     FOOD_ADJECTIVE,
@@ -60,9 +60,13 @@ def best_span(network: Network, reviews: Ids) -> Ids:
     return _best(log_likelihoods(logits[:, -2:], span))
 
 
-def free_word(network: Network, reviews: Ids, slot: int = FOOD_ADJECTIVE) -> Ids:
-    """The decoder's own span if that is one word and then a sentinel; otherwise -1, which is always wrong."""
-    spans = asking.free_span(network, prompts.blanked(network.model, reviews, slot))
+def free_word(network: Network, reviews: Ids) -> Ids:
+    """Let the decoder write the span, and end it, by itself."""
+    return _one_word(asking.free_span(network, prompts.blanked(network.model, reviews, FOOD_ADJECTIVE)))
+
+
+def _one_word(spans: list[list[int]]) -> Ids:
+    """The word of each span that is one word and then a sentinel; otherwise -1, which is always wrong."""
     return np.array([span[0] if len(span) == 2 else -1 for span in spans])
 
 
@@ -113,23 +117,38 @@ def writing(
     }
 
 
-def free_outputs(network: Network, reviews: Ids) -> dict[str, Any]:
-    """What T5 writes when it is left to end the span by itself."""
-    commonest = {}
-    for name, slot in (("rating", RATING), ("adjective", FOOD_ADJECTIVE)):
-        spans = Counter(map(tuple, asking.free_span(network, prompts.blanked(network.model, reviews, slot))))
-        commonest[name] = [
-            {"tokens": VOCABULARY.decode(span), "share": count / len(reviews)}
-            for span, count in spans.most_common(EXAMPLES)
-        ]
-    exact = free_word(network, reviews, RATING) == reviews[:, RATING]
-    return {"exact_rating": float(exact.mean()), "commonest": commonest}
+def commonest(spans: list[list[int]]) -> list[dict[str, Any]]:
+    counts = Counter(map(tuple, spans)).most_common(EXAMPLES)
+    return [{"tokens": VOCABULARY.decode(span), "share": count / len(spans)} for span, count in counts]
+
+
+def free_outputs(network: Network, texts: Ids) -> dict[str, Any]:
+    """What T5 writes when it is left to end the span by itself. Each text ends in the review asked about."""
+    rating, adjective = (
+        asking.free_span(network, prompts.blanked(network.model, texts, slot - len(TEMPLATE)))
+        for slot in (RATING, FOOD_ADJECTIVE)
+    )
+    return {
+        "exact_rating": float(np.mean(_one_word(rating) == texts[:, RATING - len(TEMPLATE)])),
+        "commonest": {"rating": commonest(rating), "adjective": commonest(adjective)},
+    }
+
+
+def in_full_window(network: Network, reviews: Ids) -> dict[str, Any]:
+    """A review is half as long as any training window. Here the end of another makes up the rest."""
+    texts = prompts.beside(np.roll(reviews, 1, axis=0)[:, len(TEMPLATE) - CONTEXT :], reviews)
+    slot = RATING - len(TEMPLATE)
+    logits = network.answer(prompts.gap(network.model, texts[:, :slot], texts[:, slot + 1 :], newline=None))
+    right = SLOTS[RATING][logits[:, SLOTS[RATING]].argmax(1)] == reviews[:, RATING]
+    free = {"free": free_outputs(network, texts)} if OBJECTIVES[network.model].decoder else {}
+    return {"accuracy": float(right.mean()), **free}
 
 
 def measure(network: Network, world: World) -> dict[str, Any]:
     measured: dict[str, Any] = {
         "flips": flips(network, world.held_out),
         "fills": fills(network, world.held_out),
+        "full_window": in_full_window(network, world.held_out),
     }
     if OBJECTIVES[network.model].decoder:  # it fills gaps, and has no way to start from nothing
         return measured | {"free": free_outputs(network, world.held_out)}

@@ -1,4 +1,8 @@
-"""The runs of the study. They were fixed before any of them was trained."""
+"""The runs of the study.
+
+All were fixed before any was trained, but for the group "bert". That was added when the headline runs showed
+BERT not learning to rate, so it explores, and no claim is judged by it.
+"""
 
 from dataclasses import dataclass
 
@@ -14,7 +18,7 @@ T5_SEEDS = {2500: SEEDS[:3], 10_000: SEEDS[:2]}  # by steps: long runs get fewer
 
 @dataclass(frozen=True)
 class Planned:
-    group: str  # "headline", or the follow-up "sparse" or "t5"
+    group: str  # "headline", or the follow-up "sparse", "t5" or "bert"
     world: str
     settings: Settings
 
@@ -40,7 +44,14 @@ def _plan() -> list[Planned]:
         for span in T5_SPANS
         for scale in T5_SCALES
     ]
-    return [*headline, *sparse, *(Planned("t5", "course", s) for s in t5 if s != Settings("t5", s.seed))]
+    bert = [
+        Settings("bert", seed, steps, initial_scale=scale)
+        for steps in T5_SEEDS
+        for seed in SEEDS[:3]
+        for scale in T5_SCALES
+    ]
+    variants = [Planned(s.model, "course", s) for s in (*t5, *bert) if s != Settings(s.model, s.seed)]
+    return [*headline, *sparse, *variants]
 
 
 PLAN = _plan()

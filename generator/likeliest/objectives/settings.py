@@ -36,6 +36,8 @@ class Settings:
                 raise InputError(
                     f"{name.replace('_', ' ')} must be from {low:,g} to {high:,g}, not {getattr(self, name)}."
                 )
+        if self.steps % 1 or not {self.shift, self.causal} <= {True, False}:
+            raise InputError("steps must be a whole number, and shift and causal true or false.")
 
     def numbers(self) -> dict[str, float]:
         """The settings that the graphs take as inputs."""

@@ -39,10 +39,6 @@ def demo_tables(runs: Runs) -> Iterator[Table]:
             yield table
 
 
-def train_tables(results: dict[str, Record]) -> Iterator[Table]:
-    return demo_tables(list(results.values()))
-
-
 def study_tables(runs: Runs) -> Iterator[Table | Text]:
     headline = [run for run in runs if run["group"] == "headline"]
     for world in dict.fromkeys(run["world"] for run in headline):
@@ -100,6 +96,7 @@ def _summary(models: dict[str, Runs]) -> Table:
         rows.append([title, f"{runs[0]['parameters']:,}", *rating, _cell(runs, "own_objective", "accuracy")])
         if "free" in runs[0]:
             rows.append(["  free", "", _cell(runs, "free", "exact_rating")])
+            rows.append(["  free, 32 tokens", "", _cell(runs, "full_window", "free", "exact_rating")])
             rows += [
                 [f"  {part}", "", "", "", _cell(runs, "own_objective", part)]
                 for part in ("sentinels", "content")

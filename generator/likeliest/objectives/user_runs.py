@@ -1,4 +1,4 @@
-"""Trains and evaluates the models that a user asks for, and saves them where the user says."""
+"""Trains the models that a user asks for, and saves them where the user says."""
 
 import tempfile
 from collections.abc import Callable, Sequence
@@ -8,21 +8,14 @@ from pathlib import Path
 
 from likeliest.errors import InputError
 from likeliest.files import write_whole
-from likeliest.objectives import curve, evaluation, weights
+from likeliest.objectives import weights
 from likeliest.objectives.race import Job, race
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.sealed import Record, file_digest, read_sealed, write_sealed
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.training import Weights
-from likeliest.objectives.world import World
 
 Trained = tuple[Record, Weights]
-
-
-def on_reviews(settings: Settings, world: World, on_step: curve.OnStep | None = None) -> Trained:
-    """Train one model on a review world, and take every measurement of the three demos."""
-    result, final = curve.train(settings, world, on_step)
-    return result | evaluation.demos(settings, final, world), final
 
 
 def together(train: Callable[..., Trained], runs: Sequence[Settings], data: object) -> list[Trained]:

@@ -1,0 +1,86 @@
+/** The figures that are tables. The build has worded their cells. */
+import type { ComponentChildren } from "preact";
+import { Figure } from "../figures/figure";
+import type { Settings, Sheet } from "../figures/sheet";
+import { PickWorld } from "./parts";
+import { stored, t, world } from "./results";
+
+interface Props {
+  name: string;
+  title: string;
+  sheet: Sheet;
+  caption: string;
+  settings: Settings;
+  controls?: ComponentChildren;
+}
+
+function Tabled({ sheet, settings, ...frame }: Props) {
+  return (
+    <Figure {...frame} source="stored" data={() => sheet} settings={() => settings}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div class="scroll" tabIndex={0}>
+        <table aria-label={frame.title}>
+          <thead>
+            <tr>
+              {sheet.columns.map((column) => (
+                <th key={column} scope="col">
+                  {column}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {sheet.rows.map((row, r) => (
+              <tr key={r}>
+                {row.map((cell, i) => (
+                  <td key={i}>{cell}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Figure>
+  );
+}
+
+export const Summary = () => (
+  <Tabled
+    name="summary"
+    title={t("summaryTitle", { world: t(world.value) })}
+    sheet={stored.summary[world.value]}
+    caption={t("summaryCaption")}
+    settings={{ world: world.value }}
+    controls={<PickWorld />}
+  />
+);
+
+export const BertVariants = () => (
+  <Tabled
+    name="bert-table"
+    title={t("bertTitle")}
+    sheet={stored.bertVariants}
+    caption={t("bertCaption")}
+    settings={{ world: "course" }}
+  />
+);
+
+export const T5Variants = () => (
+  <Tabled
+    name="t5-table"
+    title={t("variantsTitle")}
+    sheet={stored.t5Variants}
+    caption={t("variantsCaption")}
+    settings={{ world: "course" }}
+  />
+);
+
+export const Claims = () => (
+  <Tabled
+    name="claims"
+    title={t("claimsTitle")}
+    sheet={stored.claims}
+    caption={t("claimsCaption")}
+    settings={{ world: "course" }}
+  />
+);

@@ -1,0 +1,134 @@
+"""The objectives, as the committed graphs make them."""
+
+from itertools import groupby, islice
+
+import numpy as np
+import pytest
+
+from likeliest.objectives import runtime
+from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, OBJECTIVES
+from likeliest.objectives.settings import LIMITS, Settings
+from likeliest.objectives.tokenizer import FIRST_SENTINEL, FIRST_WORD, MASK, PAD, START
+from likeliest.objectives.training import batch_stream
+
+SIZE = 5000
+COUNTING = np.arange(FIRST_WORD, SIZE)  # a text in which the next token is always one more
+
+
+def batches(model, count=1, **settings):
+    return list(islice(batch_stream(Settings(model, **settings), COUNTING, SIZE, "test"), count))
+
+
+def stacked(model, count, **settings):
+    made = batches(model, count, **settings)
+    return {name: np.concatenate([batch[name] for batch in made]) for name in made[0]}
+
+
+def spans_of(target):
+    """The words after each sentinel of a target."""
+    spans = {}
+    for token in target[target != PAD]:
+        if token < FIRST_WORD:
+            words = spans[token] = []
+        else:
+            words.append(token)
+    return spans
+
+
+@pytest.mark.parametrize("model", ["gpt", "prefix"])
+def test_labels_are_shifted_exactly_once(model):
+    (batch,) = batches(model)
+    assert (np.diff(batch["tokens"]) == 1).all()
+    assert (batch["labels"] == batch["tokens"] + 1).all()
+
+
+def test_t5_labels_are_shifted_exactly_once():
+    (batch,) = batches("t5")
+    assert (batch["tokens"][:, 0] == START).all()
+    assert (batch["labels"][:, :-1] == batch["tokens"][:, 1:]).all()
+    assert ((batch["scored"] > 0) == (batch["labels"] != PAD)).all()
+
+
+@pytest.mark.parametrize("model", ["gpt", "prefix", "t5"])
+def test_the_classic_mistakes_show_each_position_its_label(model):
+    (unshifted,), (unmasked,) = batches(model, shift=False), batches(model, causal=False)
+    assert (unshifted["labels"] == unshifted["tokens"]).all()
+    assert (unmasked["prefix"] >= unmasked["tokens"].shape[1]).all()
+
+
+def test_gpt_scores_every_position_or_the_share_asked_for():
+    assert stacked("gpt", 1)["scored"].all()
+    assert not stacked("gpt", 1)["prefix"].any()
+    assert stacked("gpt", 30, scored_share=0.15)["scored"].mean() == pytest.approx(0.15, abs=0.01)
+
+
+def test_prefix_lm_scores_from_the_last_position_of_its_prefix():
+    batch = stacked("prefix", 20)
+    assert set(batch["prefix"]) == set(range(1, CONTEXT + 1))
+    assert (batch["scored"] == (np.arange(CONTEXT) >= batch["prefix"][:, None] - 1)).all()
+
+
+def test_berts_split_is_80_10_10():
+    batch = stacked("bert", 200)
+    chosen = batch["scored"] > 0
+    shown, label = batch["tokens"][chosen], batch["labels"][chosen]
+    masked, kept = shown == MASK, shown == label
+    assert [masked.mean(), (~masked & ~kept).mean(), kept.mean()] == pytest.approx([0.8, 0.1, 0.1], abs=0.008)
+    assert chosen.mean() == pytest.approx(0.15, abs=0.003)
+    assert (shown[~masked] >= FIRST_WORD).all() and shown.max() < SIZE
+    assert (batch["tokens"][~chosen] == batch["labels"][~chosen]).all()
+    assert (np.diff(batch["labels"]) == 1).all()
+
+
+@pytest.mark.parametrize("model", ["bert", "t5"])
+def test_something_is_hidden_in_every_window(model):
+    for batch in batches(model, 5, mask_rate=0.01):
+        assert ((batch["scored"] > 0) & (batch["labels"] >= FIRST_WORD)).any(1).all()
+
+
+@pytest.mark.parametrize("mask_rate", [0.15, 0.5, *LIMITS["mask_rate"]])
+@pytest.mark.parametrize("span_length", [3.0, *LIMITS["span_length"]])
+def test_a_t5_source_and_target_rebuild_the_original(mask_rate, span_length):
+    for plain, batch in zip(
+        batches("gpt", 5), batches("t5", 5, mask_rate=mask_rate, span_length=span_length), strict=True
+    ):
+        for original, source, target in zip(plain["tokens"], batch["source"], batch["labels"], strict=True):
+            spans = spans_of(target)
+            assert list(spans) == list(range(FIRST_SENTINEL, FIRST_SENTINEL + len(spans)))
+            assert [bool(words) for words in spans.values()] == [True] * (len(spans) - 1) + [False]
+            rebuilt = [word for token in source[source != PAD] for word in spans.get(token, [token])]
+            assert rebuilt == original.tolist()
+
+
+def test_t5_spans_fall_anywhere_and_vary_in_length():
+    hidden = np.array(
+        [
+            ~np.isin(original, source)
+            for plain, batch in zip(batches("gpt", 100), batches("t5", 100), strict=True)
+            for original, source in zip(plain["tokens"], batch["source"], strict=True)
+        ]
+    )
+    lengths = [len(list(run)) for row in hidden for is_hidden, run in groupby(row) if is_hidden]
+    assert hidden.mean(0) == pytest.approx(np.full(CONTEXT, 0.16), abs=0.03)
+    assert np.mean(lengths) == pytest.approx(3, abs=0.3)  # the window's edges cut some short
+    assert set(lengths) >= set(range(1, 9))
+
+
+def test_the_most_spans_that_a_window_can_hold_have_sentinels():
+    uniforms = np.zeros((BATCH, DRAWS, CONTEXT))
+    uniforms[:, 1, 1::2] = 0.99
+    window = np.tile(COUNTING[: CONTEXT + 1].astype(np.int32), (BATCH, 1))
+    batch = runtime.run("t5", "batch", {"window": window, "uniforms": uniforms, **Settings("t5").numbers()})
+    assert list(spans_of(batch["labels"][0])) == list(range(FIRST_SENTINEL, FIRST_WORD))
+
+
+def test_windows_reach_both_ends_of_the_text_and_no_further():
+    given = {"stream": COUNTING.astype(np.int32), "uniforms": np.array([0, 1 - 2**-32])}
+    first, last = runtime.run("gpt", "windows", given)["windows"]
+    assert (first[0], last[-1]) == (COUNTING[0], COUNTING[-1])
+
+
+@pytest.mark.parametrize("model", OBJECTIVES)
+def test_the_wanted_positions_are_the_scored_ones(model):
+    (batch,) = batches(model)
+    assert batch["wanted"].tolist() == np.flatnonzero(batch["scored"]).tolist()

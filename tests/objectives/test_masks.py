@@ -1,0 +1,66 @@
+"""No position sees what its mask hides: changing a token moves exactly the outputs that may see it."""
+
+import numpy as np
+import pytest
+
+from likeliest.objectives import prompts
+from likeliest.objectives.network import Network, Prompts
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.tokenizer import FIRST_WORD, PAD
+from likeliest.objectives.training import batch_stream, initial_weights
+from likeliest.objectives.world import RATING, VOCABULARY, make_world
+
+REVIEW = make_world("course").held_out[:1]
+
+
+def untrained(model):
+    return Network(model, initial_weights(Settings(model, initial_scale=0.1), len(VOCABULARY)))
+
+
+def influence(network, asked, part="tokens"):
+    """[i, j]: do the logits at position i change with token j?"""
+    original = getattr(asked, part)[0]
+    count = len(original)
+    variants = np.tile(original, (count, 1))
+    variants[np.diag_indices(count)] = np.where(original == FIRST_WORD, FIRST_WORD + 1, FIRST_WORD)
+    rows = {name: np.repeat(ids, count, 0) for name, ids in asked._asdict().items() if np.ndim(ids) == 2}
+    same = asked._replace(**rows)
+    return (network.infer(same._replace(**{part: variants})) != network.infer(same)).any(2).T
+
+
+@pytest.mark.parametrize("model", ["gpt", "prefix", "bert", "t5"])
+def test_in_training_a_position_sees_its_prefix_and_its_past_and_nothing_else(model):
+    batch = next(batch_stream(Settings(model), make_world("course").stream, len(VOCABULARY), "test"))
+    for row in range(3):
+        source = batch["source"][[row]] if model == "t5" else None
+        seen = influence(untrained(model), Prompts(batch["tokens"][[row]], batch["prefix"][row], 0, source))
+        i, j = np.indices(seen.shape)
+        expected = {"prefix": (j <= i) | (j < batch["prefix"][row]), "bert": i >= 0}.get(model, j <= i)
+        assert (seen == expected).all()
+        if model != "bert":  # the label of position i is token i + 1
+            assert not (np.diagonal(seen, 1) * batch["scored"][row, :-1]).any()
+
+
+def test_t5s_decoder_sees_the_whole_source_but_not_its_padding():
+    network, asked = untrained("t5"), prompts.blanked("t5", REVIEW, RATING)
+    assert influence(network, asked, "source").all()
+    padded = asked._replace(source=prompts.beside(asked.source, [PAD] * 9))
+    np.testing.assert_allclose(network.infer(padded), network.infer(asked), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("model", "start", "end", "prefix", "position"),
+    [
+        ("gpt", "\n review", "rating :", 0, 14),
+        ("prefix", "\n review", "rating :", 15, 14),
+        ("bert", "\n review", "rating : [M] . \n", 18, 15),
+        ("t5", "review", "rating : <0> . \n", 0, 1),
+    ],
+)
+def test_each_model_is_asked_by_the_courses_protocol(model, start, end, prefix, position):
+    asked = prompts.blanked(model, REVIEW, RATING)
+    text = " ".join(VOCABULARY.decode((asked.tokens if asked.source is None else asked.source)[0]))
+    assert text.startswith(start) and text.endswith(end)
+    assert (asked.prefix, asked.position) == (prefix, position)
+    if model == "t5":
+        assert VOCABULARY.decode(asked.tokens[0]) == ["[S]", "<0>"]

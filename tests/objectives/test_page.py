@@ -1,0 +1,131 @@
+"""What the objectives page shows, against the committed results."""
+
+import json
+import re
+from statistics import mean
+
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.objectives import study
+from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.publish.study.findings import Findings
+
+FOUND = Findings(study.results())
+DRAWS = json.loads((study.FOLDER / "example.json").read_bytes())["draws"]
+
+
+@pytest.fixture(scope="module")
+def page(visit_once):
+    return visit_once("objectives", "reveal=1")
+
+
+def figure(page, name, *choices):
+    found = page.locator(f'figure[data-name="{name}"]')
+    for choice in choices:
+        found.get_by_role("radio", name=choice, exact=True).check()
+    return found
+
+
+def assert_bars(found, shares):
+    """Each bar's printed percentage, once the figure has caught up with its controls."""
+    expect(found.locator("text.value")).to_have_count(len(shares))
+    found.page.evaluate("new Promise(requestAnimationFrame)")
+    shown = [int(re.match(r"\d+", text)[0]) for text in found.locator("text.value").all_text_contents()]
+    assert shown == pytest.approx([100 * share for share in shares], abs=0.501)
+
+
+@pytest.mark.parametrize(("model", "name"), zip(OBJECTIVES, ["GPT", "Prefix LM", "BERT", "T5"], strict=True))
+def test_the_opening_figure_shows_input_mask_and_labels(page, model, name):
+    found, draw = figure(page, "example", name), DRAWS[model][0]
+    expect(found.locator(".input")).to_have_text(
+        [t.replace("\n", "↵") for t in draw["source"] + draw["tokens"]]
+    )
+    expect(found.locator(".scored")).to_have_text([t.replace("\n", "↵") for t in draw["labels"] if t])
+    seen = found.locator(".position").evaluate_all(
+        "rows => rows.map(row => row.querySelectorAll('.sees').length)"
+    )
+    source = len(draw["source"])
+    assert seen == [source] * source + [source + count for count in draw["sees"]]
+
+
+def test_every_draw_is_the_same_review():
+    review = DRAWS["gpt"][0]["tokens"]
+    assert all(draw["tokens"] == review for draw in DRAWS["prefix"])
+    for draw in DRAWS["bert"]:
+        assert [label or token for token, label in zip(draw["tokens"], draw["labels"], strict=True)] == review
+    for draw in DRAWS["t5"]:
+        spans = re.split(r"<\d+>", " ".join(draw["labels"]))[1:]
+        rebuilt = re.sub(
+            r"<(\d+)>", lambda found, spans=spans: spans[int(found[1])].strip(" "), " ".join(draw["source"])
+        )
+        assert rebuilt == " ".join(review)
+
+
+@pytest.mark.parametrize(("world", "name"), [("course", "Course world"), ("control", "Control world")])
+def test_every_seeds_curve_is_drawn_at_its_accuracy(page, world, name):
+    found = figure(page, "curves", name, "Steps")
+    expect(found).to_contain_text(f"review · {name}")
+    for model, chart in zip(OBJECTIVES, found.locator(".chart").all(), strict=True):
+        levels = chart.locator("g:has(> .grid)").evaluate_all(
+            "ticks => ticks.map(t => t.transform.baseVal[0].matrix.f)"
+        )
+        paths = chart.locator(".faint .line").evaluate_all(
+            "lines => lines.map(line => line.getAttribute('d'))"
+        )
+        for path, run in zip(paths, FOUND.of(model, world), strict=True):
+            drawn = [
+                (levels[0] - float(y)) / (levels[0] - levels[-1]) for y in re.findall(r",([\d.]+)", path)
+            ]
+            assert drawn == pytest.approx([point["accuracy"] for point in run["curve"]], abs=0.002)
+
+
+def test_the_axis_can_be_scored_tokens_or_flops(page):
+    expect(figure(page, "curves", "Scored tokens")).to_contain_text("Scored tokens, millions")
+    expect(figure(page, "density", "FLOPs")).to_contain_text("10¹² FLOPs")
+
+
+def test_flips_fills_and_writing_show_the_means_of_the_seeds(page):
+    both = [FOUND.of(model, world) for world in ("course", "control") for model in OBJECTIVES]
+    for word, name in (("food_adjective", "Food adjective"), ("conjunction", "Conjunction")):
+        assert_bars(figure(page, "flips", name), [runs.at("flips", word).mean for runs in both])
+    ways = [(runs, way) for runs in both[:4] for way in runs[0]["fills"]]
+    assert len(ways) == 7
+    for rate, name in (("polarity", "Right polarity"), ("adjective", "Any food adjective")):
+        assert_bars(
+            figure(page, "fills", "Course world", name),
+            [runs.at("fills", way, rate).mean for runs, way in ways],
+        )
+    written = figure(page, "writing", "BERT", "2")
+    assert_bars(written, [runs.at("writing", kind).mean for kind in ("valid", "true") for runs in both[:3]])
+    lines = [
+        " ".join(line["tokens"]).replace("\n", "↵") for line in FOUND.of("bert")[2]["writing"]["examples"]
+    ]
+    expect(written.locator("li [lang]")).to_have_text(lines)
+
+
+def test_probes_show_each_read_out_beside_its_comparisons(page):
+    def read_outs(kind, world):
+        every = [FOUND.of(model, world) for model in OBJECTIVES]
+        return [runs.at(kind, read_out, "32").mean for runs in every for read_out in runs[0][kind]]
+
+    words = mean(FOUND.of("gpt", "control")[0]["probe_bag_of_words"]["32"])
+    expected = [*read_outs("probes", "control"), *read_outs("probes_untrained", "control"), words]
+    assert_bars(figure(page, "probes", "32", "Control world"), expected)
+    assert_bars(
+        figure(page, "probes-hidden"),
+        read_outs("probes_hidden", "course") + read_outs("probes_hidden", "control"),
+    )
+
+
+def test_the_slider_shows_the_exact_chances_and_its_link_restores_them(page, visit):
+    found = figure(page, "bridge", "Course world", "3")
+    found.locator("#temperature").focus()
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    valid, true = (FOUND.of("gpt").exact(1.5, kind)[3] for kind in ("valid", "true"))
+    reading = f"At T = 1.5: valid {valid:.3f}, true {true:.3f}"
+    expect(found.locator('[data-reading="chances"]')).to_have_text(reading)
+    expect(page).to_have_url(re.compile(r"t=1\.5"))
+    again = visit("objectives", page.url.partition("#")[2])
+    expect(again.locator('[data-reading="chances"]')).to_have_text(reading)

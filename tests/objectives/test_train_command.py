@@ -1,0 +1,126 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from rich.console import Console
+
+from likeliest import cli
+from likeliest.objectives import study, tables, weights
+from likeliest.objectives.race import Job, race
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.training import Run
+from likeliest.objectives.world import VOCABULARY, make_world
+
+
+@pytest.fixture
+def likeliest(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["likeliest", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_all_four_train_without_pytorch_and_print_json_alone(tmp_path):
+    start = "from likeliest.cli import main, sys\ntry: main()\nfinally: assert 'torch' not in sys.modules"
+    options = ["train", "--steps", "12", "--seed", "3", "--world", "control", "--json", "--out", tmp_path]
+    done = subprocess.run([sys.executable, "-c", start, *options], capture_output=True, check=True)
+    models = json.loads(done.stdout)["models"]
+    assert list(models) == ["gpt", "prefix", "bert", "t5"]
+    assert b"Finished 4 of 4" in done.stderr
+    assert sum(len(result["fills"]) for result in models.values()) == 7
+    assert sum(len(result["probes"]) for result in models.values()) == 7
+    for model, result in models.items():
+        assert [point["step"] for point in result["curve"]] == [0, 10, 12]
+        alone = Run(Settings(model, "3", 12), make_world("control").stream, len(VOCABULARY))
+        assert result["losses"] == [alone.advance() for _ in range(12)]
+        assert weights.load(tmp_path / f"{model}.safetensors").weights.tobytes() == alone.weights.tobytes()
+
+
+def test_out_replaces_only_its_own_files_and_says_so_before_training(likeliest, tmp_path):
+    options = ["train", "--model", "BERT", "--steps", 1, "--out", tmp_path]
+    (tmp_path / "gpt.json").write_text("mine")
+    for seed in "01":
+        code, printed, _ = likeliest(*options, "--seed", seed)
+        assert code == 0 and "filling [M]" in printed
+        assert weights.load(tmp_path / "bert.safetensors").settings.seed == seed
+    (tmp_path / "bert.safetensors").write_text("mine too")
+    for model in ("gpt", "bert"):
+        code, printed, message = likeliest("train", "--model", model, "--out", tmp_path)
+        assert (code, printed) == (2, "") and "in the way" in message and "Finished" not in message
+    assert (tmp_path / "gpt.json").read_text() + (tmp_path / "bert.safetensors").read_text() == "minemine too"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--model llama", "no model 'llama'"),
+        ("--world mars", "no world 'mars'"),
+        ("--steps 0", "steps must be from 1 to 100,000"),
+        ("--steps 100001", "steps must be from 1 to 100,000"),
+        ("--learning-rate nan", "learning rate must be"),
+        ("--mask-rate 15", "mask rate must be from 0.01 to 0.9"),
+        ("--world course --corpus x.txt", "only one"),
+        ("--encoding gbk", "--corpus"),
+        ("--corpus missing.txt", "missing.txt"),
+        ("--learning-rate 10", "diverged at step"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(likeliest, options, cause):
+    code, printed, message = likeliest("train", "--json", *options.split())
+    assert (code, printed) == (2, "")
+    assert cause in message and len(message.strip().splitlines()) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a child cannot be sent Ctrl-C alone")
+def test_ctrl_c_stops_training_and_writes_nothing(tmp_path):
+    out = tmp_path / "out"
+    command = [sys.executable, "-m", "likeliest", "train", "--steps", "100000", "--out", out]
+    listen = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
+        while not out.exists() and process.poll() is None:
+            time.sleep(0.1)
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        try:
+            assert b"Traceback" not in process.communicate(timeout=30)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 130 and not list(out.iterdir())
+
+
+def test_no_more_jobs_run_than_there_are_cores_and_the_longest_goes_on_first(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    core, order = threading.Lock(), []
+
+    def job(name, steps):
+        def work(on_step):
+            for step in range(1, steps + 1):
+                assert core.acquire(blocking=False)
+                time.sleep(0.001)
+                order.append(name)
+                core.release()
+                on_step(step, 0.0)
+            return name
+
+        return Job(name, Settings(steps=steps), work)
+
+    assert race([job("short", 100), job("long", 300)]) == ["short", "long"]
+    assert order[:200].count("short") <= 50
+
+
+def test_the_study_prints_as_tables():
+    console = Console(width=120)
+    with console.capture() as captured:
+        console.print(*tables.study_tables(study.results()))
+    text = captured.get()
+    gpt = [run["curve"][-1]["accuracy"] for run in study.results() if run["group"] == "sparse"]
+    rows = [row.split() for row in text.partition("Follow-ups")[2].splitlines()]
+    assert [float(row[-1]) for row in rows if row[:1] == ["GPT"]] == pytest.approx(gpt, abs=0.006)
+    assert "The control world" in text and "decoder at [S] <0>" in text
