@@ -35,7 +35,9 @@ def assert_bars(found, shares):
     assert shown == pytest.approx([100 * share for share in shares], abs=0.501)
 
 
-@pytest.mark.parametrize(("model", "name"), zip(OBJECTIVES, ["GPT", "Prefix LM", "BERT", "T5"], strict=True))
+@pytest.mark.parametrize(
+    ("model", "name"), [("gpt", "GPT"), ("prefix", "Prefix LM"), ("bert", "BERT"), ("t5", "T5")]
+)
 def test_the_opening_figure_shows_input_mask_and_labels(page, model, name):
     found, draw = figure(page, "example", name), DRAWS[model][0]
     expect(found.locator(".input")).to_have_text(
@@ -75,7 +77,7 @@ def test_every_seeds_curve_is_drawn_at_its_accuracy(page, world, name):
         )
         for path, run in zip(paths, FOUND.of(model, world), strict=True):
             drawn = [
-                (levels[0] - float(y)) / (levels[0] - levels[-1]) for y in re.findall(r",([\d.]+)", path)
+                (levels[0] - float(y)) / (levels[0] - levels[-1]) for y in re.findall(r"[\d.]+", path)[1::2]
             ]
             assert drawn == pytest.approx([point["accuracy"] for point in run["curve"]], abs=0.002)
 
