@@ -75,7 +75,7 @@ export function* records(
   separator: string,
   most: number,
 ): Generator<SheetRecord> {
-  let body = text.slice(start);
+  let body = text.slice(start).replace(/^\ufeff+/, "");
   if (body.includes('"')) {
     // Python and Papa Parse each take padding on only one side of a quoted cell.
     const pad = `[^\\S${separator}\n]*`;
