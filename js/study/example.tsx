@@ -40,7 +40,7 @@ function Grid({ shown }: { shown: Draw }) {
   const pitch = (PITCH * REVIEW.length + 3 * (MOST_ROWS - REVIEW.length)) / rows.length;
   const headed = cell >= 13;
   const left = (width - cell * rows.length) / 2;
-  const [right, top] = [width - left, headed ? 92 : 24];
+  const [right, top] = [width - left, headed ? 96 : 44];
   const bottom = top + pitch * rows.length;
   const split = shown.source.length;
   return (
@@ -85,16 +85,18 @@ function Grid({ shown }: { shown: Draw }) {
                   height={pitch - 1.5}
                 />
               ))}
-              <text class={label === null ? "word" : "word scored"} x={right + 10} y={pitch / 2} dy="0.35em">
-                {label === null ? "·" : showToken(label)}
-              </text>
+              {label !== null && (
+                <text class="word scored" x={right + 10} y={pitch / 2} dy="0.35em">
+                  {showToken(label)}
+                </text>
+              )}
             </g>
           </g>
         ))}
         {split > 0 && (
           <g>
             <path class="axis" d={`M${left - SIDE + 8} ${top + split * pitch}H${right + SIDE - 8}`} />
-            <text class="axis-label" x={right + 24} y={top + split * pitch - 7}>
+            <text class="axis-label" x={right + 10} y={top + split * pitch - 7}>
               {t("encoder")}
             </text>
           </g>
