@@ -4,7 +4,7 @@ import { Bridge } from "../study/bridge";
 import { Curves, Density, LineLoss, T5Curves } from "../study/curves";
 import { Example } from "../study/example";
 import { HiddenProbes, Probes } from "../study/probes";
-import { BertVariants, Claims, Summary, T5Variants } from "../study/tables";
+import { BertVariants, claimsAbout, Summary, T5Variants } from "../study/tables";
 
 start({
   example: Example,
@@ -22,5 +22,6 @@ start({
   probes: Probes,
   "probes-hidden": HiddenProbes,
   bridge: Bridge,
-  claims: Claims,
+  "claims-learning": claimsAbout("learning"),
+  "claims-abilities": claimsAbout("abilities"),
 });

@@ -77,7 +77,7 @@ export const stored = boot.data as {
   summary: Record<World, Sheet>;
   t5Variants: Sheet;
   bertVariants: Sheet;
-  claims: Sheet;
+  claims: Record<"learning" | "abilities", Sheet>;
 };
 
 export const runsOf = (model: Model, world: World, group: Run["group"] = "headline"): Run[] =>

@@ -75,11 +75,11 @@ export const T5Variants = () => (
   />
 );
 
-export const Claims = () => (
+export const claimsAbout = (topic: keyof typeof stored.claims) => () => (
   <Tabled
-    name="claims"
-    title={t("claimsTitle")}
-    sheet={stored.claims}
+    name={`claims-${topic}`}
+    title={t(`claimsTitle_${topic}`)}
+    sheet={stored.claims[topic]}
     caption={t("claimsCaption")}
     settings={{ world: "course" }}
   />

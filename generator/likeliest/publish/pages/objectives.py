@@ -10,7 +10,7 @@ from likeliest.objectives import recipe, study, world
 from likeliest.objectives.sealed import Record
 from likeliest.publish.numbers import fixed, whole
 from likeliest.publish.page import Edition, Page
-from likeliest.publish.study.claims import claims
+from likeliest.publish.study.claims import TOPICS, claims
 from likeliest.publish.study.findings import LEARNED, Findings, band, baselines
 from likeliest.publish.study.tables import Tables, span
 
@@ -54,7 +54,7 @@ def _data(edition: Edition) -> dict[str, Any]:
         "summary": {name: asdict(tables.summary(name)) for name in world.WORLDS},
         "t5Variants": asdict(tables.t5_variants()),
         "bertVariants": asdict(tables.bert_variants()),
-        "claims": asdict(tables.claims()),
+        "claims": {topic: asdict(tables.claims(topic)) for topic in TOPICS},
     }
 
 

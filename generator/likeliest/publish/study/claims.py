@@ -46,12 +46,10 @@ def _probe(run: Record, read_out: str) -> float:
     return float(mean(map(mean, run["probes"][read_out].values())))
 
 
-def claims(found: Findings) -> list[Claim]:
+def about_learning(found: Findings) -> list[Claim]:
     gpt, prefix, bert, t5 = map(found.of, ("gpt", "prefix", "bert", "t5"))
     early = _pairs(_by_step(gpt, 500), _by_step(prefix, 500))
     ahead = _pairs(map(min, _pairs(gpt.area, prefix.area)), map(max, _pairs(bert.area, t5.area)))
-    left_to_right = _pairs(*(runs.at("fills", "left_to_right", "polarity") for runs in (gpt, prefix)))
-    probed = _pairs(*(runs.at("probes", "mean", "128") for runs in (gpt, prefix)))
     return [
         Claim("order", Seeds(first - second for first, second in ahead), low=0.01),
         Claim("early", Seeds(map(min, early)), low=LEARNED),
@@ -63,6 +61,14 @@ def claims(found: Findings) -> list[Claim]:
         Claim("t5_sentinels", t5.at("own_objective", "sentinels"), low=0.94),
         Claim("t5_content", t5.at("own_objective", "content"), 0.61, 0.71),
         Claim("density", found.gap_explained, low=0.5),
+    ]
+
+
+def about_abilities(found: Findings) -> list[Claim]:
+    gpt, prefix, bert, t5 = map(found.of, ("gpt", "prefix", "bert", "t5"))
+    left_to_right = _pairs(*(runs.at("fills", "left_to_right", "polarity") for runs in (gpt, prefix)))
+    probed = _pairs(*(runs.at("probes", "mean", "128") for runs in (gpt, prefix)))
+    return [
         Claim("chance", Seeds(map(max, left_to_right)), high=0.6),
         Claim("scoring", gpt.at("fills", "scoring", "polarity"), low=0.9),
         Claim("bert_fills", bert.at("fills", "mask", "polarity"), low=0.9),
@@ -77,3 +83,10 @@ def claims(found: Findings) -> list[Claim]:
         ),
         Claim("last", gpt.each(lambda run: _probe(run, "last") - _probe(run, "mean")), low=0.01),
     ]
+
+
+TOPICS = {"learning": about_learning, "abilities": about_abilities}
+
+
+def claims(found: Findings) -> list[Claim]:
+    return [claim for about in TOPICS.values() for claim in about(found)]

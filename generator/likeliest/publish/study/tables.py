@@ -9,7 +9,7 @@ from likeliest.objectives.world import WORLDS
 from likeliest.publish.labels import Labels
 from likeliest.publish.lessons import plain_table
 from likeliest.publish.numbers import fixed, percent, whole
-from likeliest.publish.study.claims import Claim, claims
+from likeliest.publish.study.claims import TOPICS, Claim
 from likeliest.publish.study.findings import Findings, Runs, Seeds
 
 
@@ -184,8 +184,10 @@ class Tables:
         ]
         return self._table("temperature valid true variety", rows)
 
-    def claims(self) -> Table:
-        return self._table("claim measured verdict", [self._claim(claim) for claim in claims(self.found)])
+    def claims(self, topic: str) -> Table:
+        return self._table(
+            "claim measured verdict", [self._claim(claim) for claim in TOPICS[topic](self.found)]
+        )
 
     def _claim(self, claim: Claim) -> list[str]:
         limits = {
