@@ -1,6 +1,5 @@
 """`likeliest decode` and the decoding API, on wide, deep and lopsided tables up to the limits."""
 
-import gc
 import random
 import tempfile
 from bisect import bisect_right
@@ -101,10 +100,7 @@ def _growth(
 ) -> Row:
     """The larger input's cost, and how many times the smaller's that is, timed turn about."""
     small, large = map(call, tables)
-    gc.collect()
-    gc.freeze()  # this benchmark's own objects are no part of the call's cost
-    pairs = [(seconds_of(small), seconds_of(large)) for _ in range(3)]
-    gc.unfreeze()
+    pairs = [(seconds_of(small), seconds_of(large)) for _ in range(5)]
     growth = median(b for _, b in pairs) / median(a for a, _ in pairs)
     cost, note = Cost(median(b for _, b in pairs)), f"{growth:.1f}x a tenth of it"
     return Row(

@@ -1,4 +1,3 @@
-import gc
 import json
 from pathlib import Path
 from typing import Annotated, Literal
@@ -31,7 +30,6 @@ def decode(
     from likeliest import decoding
     from likeliest.decoding.printing import readable
 
-    gc.disable()  # a large table makes a million objects and no cycles: searching for some is wasted
     report = decoding.decode(
         decoding.load_table(table, encoding=encoding, normalize=normalize),
         temperature=temperature,

@@ -7,7 +7,7 @@ import numpy as np
 
 from likeliest.decoding.arithmetic import TIE, row_sum
 from likeliest.decoding.problem import Problem, Values, clip
-from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS, Table, spell_token
+from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS, Table, in_bulk, spell_token
 
 # Where a row stands, its prefix as `spell` writes it, its token and its probability.
 Listed = tuple[int, str, str, float]
@@ -15,6 +15,7 @@ Listed = tuple[int, str, str, float]
 _MOST_NOTICES = 10
 
 
+@in_bulk()
 def build(listing: Iterable[Listed], unit: str | None, normalize: bool) -> Table:
     """`unit` is what a message calls the place of a row: "line", "row", or nothing."""
 

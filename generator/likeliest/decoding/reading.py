@@ -11,7 +11,7 @@ from typing import Any
 from likeliest.decoding import sheets
 from likeliest.decoding.building import Listed, build
 from likeliest.decoding.problem import Problem, Values, clip
-from likeliest.decoding.table import MAX_BYTES, SPACES, Table, spell
+from likeliest.decoding.table import MAX_BYTES, SPACES, Table, in_bulk, spell
 
 VERSION = 1
 COLUMNS = {
@@ -133,6 +133,7 @@ def _checked_rows(rows: Iterable[tuple[Any, Any, Any]], normalize: bool) -> Iter
         yield number, spell(prefix), token, read_probability(probability, {"row": number}, normalize)
 
 
+@in_bulk()
 def _read_json(text: str, normalize: bool) -> Table:
     def integer(digits: str) -> float:
         return int(digits) if len(digits) < 16 else float(digits)  # as in JavaScript, a long one rounds

@@ -9,7 +9,7 @@ from likeliest.decoding.reading import read_table
 from likeliest.decoding.rng import GENERATORS, seed_from
 from likeliest.decoding.sampling import count_samples
 from likeliest.decoding.settings import Settings
-from likeliest.decoding.table import Distribution, Table
+from likeliest.decoding.table import Distribution, Table, in_bulk
 from likeliest.decoding.transforms import cuts_a_tie, temper, truncate
 
 
@@ -49,6 +49,7 @@ class Report:
         return report_html(self)
 
 
+@in_bulk()
 def decode(table: Table | str, **options: Any) -> Report:
     """Decode a table, or the text of one. The options are the fields of `Settings`."""
     settings = Settings(**options)

@@ -4,9 +4,11 @@ A node is a prefix. Node 0 is the empty one and the rest follow breadth first, s
 lie side by side, and so do a node's children: its *row*, the distribution of the next token.
 """
 
+import gc
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -133,3 +135,15 @@ def spell_token(token: str) -> str:
 def spell(tokens: Iterable[str]) -> str:
     """Tokens with spaces between, quoted where needed, so that no two sequences are spelled alike."""
     return " ".join(map(spell_token, tokens))
+
+
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """Pause the search for reference cycles: a large table has none, and searching doubles its cost."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -6,7 +6,7 @@ import json
 import re
 
 from likeliest.decoding.reading import COLUMNS, VERSION
-from likeliest.decoding.table import SPACES, Table
+from likeliest.decoding.table import SPACES, Table, in_bulk
 
 # CSV loses white space in a token, and a spreadsheet runs what starts like a formula.
 _SAFE_IN_CSV = re.compile(f"(?![-=+@－＝＋＠])[^\0-\x1f\ud800-\udfff{SPACES}]+")
@@ -23,6 +23,7 @@ def needs_json(table: Table) -> bool:
     return table.source is not None or not all(map(_SAFE_IN_CSV.fullmatch, table.tokens[1:]))
 
 
+@in_bulk()
 def write_table(table: Table) -> tuple[str, str]:
     """The text to save, and its file extension: "csv" where that is safe, else "json"."""
     return (write_json(table), "json") if needs_json(table) else (_write_csv(table), "csv")
