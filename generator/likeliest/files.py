@@ -47,12 +47,13 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, ours: bool = False
             return ours or present[name] is None or present[name] in written.get(name, [])
 
         changed = [name for name in files if present[name] != wanted[name]]
-        for name in changed:
-            if not replaceable(name):
-                raise InputError(
-                    f"{folder / name} is in the way: Likeliest did not write it, or it has been edited "
-                    "since. Nothing was changed. Move it, or choose another folder."
-                )
+        obstacles = [folder / name for name in changed if not replaceable(name)]
+        obstacles += [folder / up for name in changed for up in Path(name).parents if (folder / up).is_file()]
+        if obstacles:
+            raise InputError(
+                f"{obstacles[0]} is in the way: Likeliest did not write it, or it has been edited since. "
+                "Nothing was changed. Move it, or choose another folder."
+            )
 
         stage = folder / _STAGE
         try:

@@ -34,7 +34,7 @@ def bundles() -> dict[str, bytes]:
     install_node_modules()
     files = _scripts_and_styles()
     for module in pkgutil.iter_modules(vendor.__path__):
-        files |= _vendored(module.name)
+        files |= vendored(module.name)
     return files
 
 
@@ -111,7 +111,7 @@ def _licenses(bundled_sources: list[str]) -> dict[str, bytes]:
     return notices
 
 
-def _vendored(name: str) -> dict[str, bytes]:
+def vendored(name: str) -> dict[str, bytes]:
     """A runtime's files, kept as a zip so that its checksums expose a damaged cache."""
     module = importlib.import_module(f"{vendor.__name__}.{name}")
     recipe = Path(str(module.__file__)).read_bytes() + (ROOT / "package-lock.json").read_bytes()

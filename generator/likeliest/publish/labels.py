@@ -47,7 +47,13 @@ def _read(language: str) -> dict[str, dict[str, str]]:
     paths = {path.stem: path for path in (SITE / "labels" / language).glob("*.json")}
     if language == SOURCE_LANGUAGE:  # the command line words its messages from the same file
         paths["problem"] = PACKAGE / "decoding" / "messages.json"
-    return {topic: json.loads(path.read_bytes()) for topic, path in paths.items()}
+    topics = {}
+    for topic, path in paths.items():
+        try:
+            topics[topic] = json.loads(path.read_bytes())
+        except ValueError as error:
+            raise InputError(f"{path} is not valid JSON: {error}") from None
+    return topics
 
 
 def _shape(topics: dict[str, dict[str, str]]) -> dict[str, set[str]]:

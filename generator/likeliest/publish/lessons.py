@@ -14,7 +14,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from likeliest.errors import InputError
 from likeliest.paths import SITE
-from likeliest.publish import numbers
+from likeliest.publish import links, numbers
+from likeliest.publish.page import Edition, Page
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,16 @@ class Lesson:
     def chapters(self) -> list[tuple[str, Markup]]:
         found = re.findall(r'<section class="chapter" id="([^"]+)"[^>]*>\s*<h2[^>]*>(.*?)</h2>', self.html)
         return [(name, Markup(title)) for name, title in found]
+
+    def answers(self, chapter: str) -> list[tuple[Markup, Markup]]:
+        """A chapter's questions, each with its right choice or, if it is an open one, its model answer."""
+        section = self.html.split(f'<section class="chapter" id="{chapter}"')[1].split("</section>")[0]
+        pattern = (
+            r"(?s)<legend><span.*?</span>(.*?)</legend>.*?</summary>\s*"
+            r'(?:<p class="verdict">.*?<strong>(.*?)</strong></p>|(.*?)</details>)'
+        )
+        found = re.findall(pattern, str(section))
+        return [(Markup(question), Markup(choice or prose)) for question, choice, prose in found]
 
     @property
     def outline(self) -> list[str]:
@@ -72,12 +83,23 @@ def environment() -> Environment:
     return jinja
 
 
-def render(name: str, language: str, context: Mapping[str, Any]) -> Lesson:
+def shared_names(edition: Edition, root: str) -> dict[str, Any]:
+    """What every template may use. `root` leads from the page to the site's top folder."""
+
+    def link(name: str, /, **state: object) -> str:
+        return f"{root}{edition.language}/{name}.html{links.fragment(**state)}"
+
+    return {"t": edition.labels, "link": link, "language": edition.language}
+
+
+def render(page: Page, edition: Edition, root: str = "../") -> Lesson:
+    name, language = page.name, edition.language
+    context = {**shared_names(edition, root), **page.context(edition)}
     try:
         template = environment().get_template(f"{language}/{name}.md")
     except TemplateNotFound:
         raise InputError(f"site/lessons/{language}/{name}.md is missing.") from None
-    macros = environment().get_template("lesson.html").make_module(dict(context))
+    macros = environment().get_template("lesson.html").make_module(context)
     blocks = {block: getattr(macros, block) for block in ("chapter", "figure", "predict", "reminder", "note")}
     html = _MARKDOWN.render(template.render({**blocks, **context}))
     # A wide table or formula scrolls inside its own box, which the keyboard must be able to reach.

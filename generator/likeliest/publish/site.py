@@ -64,17 +64,13 @@ def _fingerprint(files: Mapping[str, bytes]) -> str:
 
 
 def _render(site: _Site, page: Page, edition: Edition, root: str) -> tuple[bytes, list[str]]:
-    def link(name: str, /, **state: object) -> str:
-        return f"{root}{edition.language}/{name}.html{links.fragment(**state)}"
-
-    shared = {"t": edition.labels, "link": link, "language": edition.language}
-    lesson = lessons.render(page.name, edition.language, {**shared, **page.context(edition)})
+    lesson = lessons.render(page, edition, root)
     topics = ("shell", page.name, *page.labels)
     html = (
         lessons.environment()
         .get_template("page.html")
         .render(
-            **shared,
+            **lessons.shared_names(edition, root),
             site=site,
             page=page,
             lesson=lesson,

@@ -1,0 +1,72 @@
+"""The package, installed outside the checkout, with neither Node nor torch."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from likeliest.paths import ROOT
+
+SETTING = "LIKELIEST_OTHER_PYTHON"
+OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **{"env": OUTSIDE, **options})
+
+
+def succeed(*command, **options):
+    result = run(*command, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def contents(folder):
+    files = (p for p in folder.rglob("*") if p.is_file() and p.name[0] != "." and p.suffix != ".pyc")
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def other_python():
+    """The checkout tests one of 3.11 and 3.13, so an install tests the other."""
+    python = os.environ.get(SETTING) or shutil.which("python3.13" if sys.version_info < (3, 13) else "python3.11")
+    if python and run(python, "--version").returncode == 0:
+        return python
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no second Python: name one in {SETTING}")
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path):
+    if source == "wheel":
+        python = other_python()
+        succeed(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT)
+        [package] = tmp_path.glob("*.whl")
+    elif (ROOT / ".git").exists():
+        python, package = sys.executable, f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("this is not a git checkout")
+    home = tmp_path / "environment"
+    succeed(python, "-m", "venv", "--without-pip", home)
+    programs = home / ("Scripts" if os.name == "nt" else "bin")
+    pip = (sys.executable, "-m", "pip", "--python", shutil.which("python", path=programs))
+    succeed(*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", package)
+
+    likeliest = shutil.which("likeliest", path=programs)
+    # No Node on the PATH, and a system whose text is not UTF-8.
+    bare = OUTSIDE | {"PATH": str(programs), "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    [installed] = home.glob("**/site-packages/likeliest")
+    before = contents(installed)
+    succeed(likeliest, "build", "--out", "out", env=bare, cwd=tmp_path)
+    built, expected = contents(tmp_path / "out"), contents(site)
+    # A git install has the last commit, which differs from a checkout that is being edited.
+    if source == "wheel" or not succeed("git", "status", "--porcelain", cwd=ROOT):
+        assert [name for name in {*built, *expected} if built.get(name) != expected.get(name)] == []
+
+    decode = ("decode", ROOT / "site" / "tables" / "cars.csv", "--temperature", "0.7", "--top-p", "0.8", "--json")
+    assert succeed(likeliest, *decode, env=bare) == succeed(sys.executable, "-m", "likeliest", *decode, env=None)
+    for extra, command in [("train", ["train"]), ("tree", ["tree", "--model", "x/y", "--prompt", "a", "--out", "t.json"])]:
+        refusal = run(likeliest, *command, env=bare, cwd=tmp_path)
+        assert refusal.returncode == 2
+        assert f'pip install ".[{extra}]"' in refusal.stderr
+    assert contents(installed) == before
