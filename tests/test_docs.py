@@ -18,17 +18,23 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:python|console)")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "(?:python|console)")], ids=lambda page: page.name
+)
 def test_examples_run(page, tmp_path):
     """A `console` block's commands must print the lines under them. Slow commands are in `sh` blocks."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
 
     def run(*arguments):
-        result = subprocess.run([sys.executable, *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8")
+        result = subprocess.run(
+            [sys.executable, *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8"
+        )
         assert result.returncode == 0, result.stderr
         return " ".join((result.stdout + result.stderr).split())
 
-    for command, shown in re.findall(r"(?m)^\$ likeliest (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console"))):
+    for command, shown in re.findall(
+        r"(?m)^\$ likeliest (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console"))
+    ):
         printed = run("-m", "likeliest", *shlex.split(command, comments=True))
         for line in shown.splitlines():
             assert "..." in line or " ".join(line.split()) in printed

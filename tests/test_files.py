@@ -92,7 +92,9 @@ def test_a_disk_with_no_room_leaves_the_last_site(tmp_path):
     import resource
 
     writer(tmp_path, 0, 1).communicate()
-    full = writer(tmp_path, 1, 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**5, 10**5)))
+    full = writer(
+        tmp_path, 1, 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**5, 10**5))
+    )
     assert b"File too large" in full.communicate()[1]
     assert (tmp_path / "0.html").read_text() == "assets/0/a.js"
     assert_whole(tmp_path)

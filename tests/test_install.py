@@ -30,7 +30,9 @@ def contents(folder):
 
 def other_python():
     """The checkout tests one of 3.11 and 3.13, so an install tests the other."""
-    python = os.environ.get(SETTING) or shutil.which("python3.13" if sys.version_info < (3, 13) else "python3.11")
+    python = os.environ.get(SETTING) or shutil.which(
+        "python3.13" if sys.version_info < (3, 13) else "python3.11"
+    )
     if python and run(python, "--version").returncode == 0:
         return python
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no second Python: name one in {SETTING}")
@@ -40,7 +42,9 @@ def other_python():
 def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path):
     if source == "wheel":
         python = other_python()
-        succeed(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT)
+        succeed(
+            sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT
+        )
         [package] = tmp_path.glob("*.whl")
     elif (ROOT / ".git").exists():
         python, package = sys.executable, f"git+{ROOT.as_uri()}"
@@ -63,9 +67,22 @@ def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path):
     if source == "wheel" or not succeed("git", "status", "--porcelain", cwd=ROOT):
         assert [name for name in {*built, *expected} if built.get(name) != expected.get(name)] == []
 
-    decode = ("decode", ROOT / "site" / "tables" / "cars.csv", "--temperature", "0.7", "--top-p", "0.8", "--json")
-    assert succeed(likeliest, *decode, env=bare) == succeed(sys.executable, "-m", "likeliest", *decode, env=None)
-    for extra, command in [("train", ["train"]), ("tree", ["tree", "--model", "x/y", "--prompt", "a", "--out", "t.json"])]:
+    decode = (
+        "decode",
+        ROOT / "site" / "tables" / "cars.csv",
+        "--temperature",
+        "0.7",
+        "--top-p",
+        "0.8",
+        "--json",
+    )
+    assert succeed(likeliest, *decode, env=bare) == succeed(
+        sys.executable, "-m", "likeliest", *decode, env=None
+    )
+    for extra, command in [
+        ("train", ["train"]),
+        ("tree", ["tree", "--model", "x/y", "--prompt", "a", "--out", "t.json"]),
+    ]:
         refusal = run(likeliest, *command, env=bare, cwd=tmp_path)
         assert refusal.returncode == 2
         assert f'pip install ".[{extra}]"' in refusal.stderr

@@ -85,7 +85,7 @@ function TextEditor() {
 }
 
 export const ShowResults = () => (
-  <Button primary id="show-results" onClick={() => (resultsWanted.value = true)}>
+  <Button primary onClick={() => (resultsWanted.value = true)}>
     {t("showResults")}
   </Button>
 );

@@ -31,7 +31,9 @@ def contents(folder):
 def test_a_lecturers_build(visit, tmp_path):
     tables, out = tmp_path / "tables", tmp_path / "我的 site"
     tables.mkdir()
-    (tables / "week 1 &x.CSV").write_text("Prefix;Token;Probability\n;</script>;0,25\n;b;0,75\n", encoding="utf-8")
+    (tables / "week 1 &x.CSV").write_text(
+        "Prefix;Token;Probability\n;</script>;0,25\n;b;0,75\n", encoding="utf-8"
+    )
     (tables / "notes.txt").write_text("not a table")
     before = contents(REFERENCE)
     options = ["--out", out, "--tables", tables, "--zip", "--base-url", "https://example.org/c"]
@@ -40,12 +42,16 @@ def test_a_lecturers_build(visit, tmp_path):
 
     zipfile.ZipFile(out / "likeliest.zip").extractall(tmp_path)
     notices = (tmp_path / "likeliest" / "licenses.txt").read_text(encoding="utf-8").lower()
-    assert all(name in notices for name in ("preact", "papaparse", "onnxruntime", "pyodide", "numpy", "codemirror"))
+    assert all(
+        name in notices for name in ("preact", "papaparse", "onnxruntime", "pyodide", "numpy", "codemirror")
+    )
     page = visit("decoding", base=f"{(tmp_path / 'likeliest').as_uri()}/")
     page.select_option("#preset", label="week 1 &x")
     expect(page.locator("[data-figure=workbench] .node b")).to_have_text(["</script>", "b"])
     page.click("#share")
-    assert page.input_value("#share-link").startswith("https://example.org/c/en/decoding.html#v=1&preset=week%201%20%26x")
+    assert page.input_value("#share-link").startswith(
+        "https://example.org/c/en/decoding.html#v=1&preset=week%201%20%26x"
+    )
     assert not any(str(ROOT).encode() in content for content in contents(out).values())
 
 
@@ -76,7 +82,9 @@ def sources(tmp_path, monkeypatch):
 
 def test_a_third_language_needs_only_its_files(sources):
     files = site_files()
-    assert {name[3:] for name in files if name[:3] == "xx/"} == {name[3:] for name in files if name[:3] == "en/"}
+    assert {name[3:] for name in files if name[:3] == "xx/"} == {
+        name[3:] for name in files if name[:3] == "en/"
+    }
     assert b'href="../xx/decoding.html"' in files["en/decoding.html"]
 
 
@@ -107,13 +115,17 @@ def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch):
 
 
 def test_a_missing_prerequisite_gets_one_plain_message(tmp_path):
-    result = subprocess.run([sys.executable, ROOT / "build.py"], env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, ROOT / "build.py"], env={"PATH": str(tmp_path)}, capture_output=True, text=True
+    )
     assert result.returncode
     assert result.stderr == "Likeliest needs Node.js 20 or newer, with npm: see nodejs.org.\n"
 
 
 def test_serve_binds_to_loopback(site):
-    with subprocess.Popen([*LIKELIEST, "serve", site, "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*LIKELIEST, "serve", site, "--port", "0"], stderr=subprocess.PIPE, text=True
+    ) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
             assert build_opener(ProxyHandler({})).open(address).read() == (site / "index.html").read_bytes()

@@ -1,7 +1,6 @@
 """A lesson is Markdown with jinja2 in it: jinja2 fills in results and figures, then Markdown is rendered."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
