@@ -11,14 +11,15 @@ import pytest
 from likeliest.errors import InputError
 from likeliest.files import MANIFEST, write_folder
 
-# Writes editions of a small site for ever. Each page names the asset that it needs.
+# Writes editions of a small site. Each page names the asset that it needs.
 WRITER = """
 import itertools, sys
 from pathlib import Path
 from likeliest.files import write_folder
 for edition in itertools.islice(itertools.count(int(sys.argv[2])), int(sys.argv[3])):
     asset = f"assets/{edition}/a.js"
-    write_folder(Path(sys.argv[1]), {asset: bytes(300_000), **{f"{i}.html": asset.encode() for i in range(20)}})
+    pages = {f"{i}.html": asset.encode() for i in range(20)}
+    write_folder(Path(sys.argv[1]), {asset: bytes(300_000), **pages})
     print(flush=True)
 """
 

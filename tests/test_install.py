@@ -1,6 +1,9 @@
 """The package, installed outside the checkout, with neither Node nor torch."""
 
+import base64
+import gzip
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +13,7 @@ import pytest
 from likeliest.paths import ROOT
 
 SETTING = "LIKELIEST_OTHER_PYTHON"
+HASH = rb"(?<=assets/)[0-9a-f]{10}"
 OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 
@@ -26,6 +30,16 @@ def succeed(*command, **options):
 def contents(folder):
     files = (p for p in folder.rglob("*") if p.is_file() and p.name[0] != "." and p.suffix != ".pyc")
     return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def meaning(site):
+    """A site's files, less what depends on the build of zlib: compressed bytes, and the hash of those."""
+
+    def plain(content):
+        packed = re.fullmatch(rb'likeliestPacked\("[^"]*","(.*)"\)\n', content)
+        return gzip.decompress(base64.b64decode(packed[1])) if packed else re.sub(HASH, b"", content)
+
+    return {re.sub(HASH, b"", path.as_posix().encode()): plain(file) for path, file in contents(site).items()}
 
 
 def other_python():
@@ -62,7 +76,7 @@ def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path):
     [installed] = home.glob("**/site-packages/likeliest")
     before = contents(installed)
     succeed(likeliest, "build", "--out", "out", env=bare, cwd=tmp_path)
-    built, expected = contents(tmp_path / "out"), contents(site)
+    built, expected = meaning(tmp_path / "out"), meaning(site)
     # A git install has the last commit, which differs from a checkout that is being edited.
     if source == "wheel" or not succeed("git", "status", "--porcelain", cwd=ROOT):
         assert [name for name in {*built, *expected} if built.get(name) != expected.get(name)] == []
