@@ -3,6 +3,8 @@
 import copy
 import html
 import re
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -15,11 +17,8 @@ from likeliest.publish.study.findings import Findings, Seeds
 
 
 def rendered(runs, language="en"):
-    edition = Edition(language, labels.load(language))
-    shared = {"t": edition.labels, "link": lambda page: page, "language": language}
-    return str(
-        lessons.render("objectives", language, shared | objectives.variables(Findings(runs), edition)).html
-    )
+    page = replace(objectives.PAGE, context=partial(objectives.variables, Findings(runs)))
+    return str(lessons.render(page, Edition(language, labels.load(language))).html)
 
 
 def swapped(first, second, field):

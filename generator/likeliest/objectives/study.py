@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -86,6 +87,10 @@ def _complete(
         extras.require("train")
         from likeliest.objectives import study_runs
 
+        print(
+            f"Runs of the study to do: {len(missing)} of {len(plan)}. Each is kept as it ends.",
+            file=sys.stderr,
+        )
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "lock"):  # a second build waits, then finds the first one's runs
             if retrain:
