@@ -74,6 +74,11 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, ours: bool = False
         _write_manifest(folder, {name: [digest] for name, digest in wanted.items()})
 
 
+def edited(folder: Path, name: str) -> bool:
+    """Whether the file is there, and is not as `write_folder` left it."""
+    return _digest_at(folder / name) not in (None, *_read_manifest(folder).get(name, []))
+
+
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
