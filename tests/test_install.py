@@ -93,6 +93,10 @@ def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path):
     assert succeed(likeliest, *decode, env=bare) == succeed(
         sys.executable, "-m", "likeliest", *decode, env=None
     )
+    succeed(
+        likeliest, "homework", ROOT / "examples" / "roster.csv", "--out", "sheets", env=bare, cwd=tmp_path
+    )
+    assert (tmp_path / "sheets" / "all-worksheets.html").is_file()
     for extra, command in [
         ("train", ["train"]),
         ("tree", ["tree", "--model", "x/y", "--prompt", "a", "--out", "t.json"]),

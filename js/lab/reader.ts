@@ -82,7 +82,8 @@ export const [workbench, mainBench] = echo(fields.temperature).map((temperature)
   makeBench({ ...fields, temperature }, preset, ownTable),
 );
 export const resultsShown = computed(() => resultsWanted.value || revealAll.value);
-export const typed = computed(() => draft.value ?? own.value ?? data.presets[preset.value].text);
+export const lastGoodText = computed(() => own.value ?? data.presets[preset.value].text);
+export const typed = computed(() => draft.value ?? lastGoodText.value);
 export const outgrowsLink = computed(() =>
   [own.value, draft.value].some((text) => (text?.length ?? 0) > LONGEST_IN_LINK),
 );

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { Problem } from "../../decoding/problem";
 import { checkSize, tableText } from "../../decoding/reading";
+import { MAX_BYTES } from "../../decoding/table";
 import { needsJson, writeTable } from "../../decoding/writing";
 import { Button, CopyField, FileButton, Select } from "../../figures/controls";
 import { download } from "../../figures/download";
@@ -9,7 +10,7 @@ import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
 import { goToPart } from "../../shell/start";
 import { t } from "../page";
-import { outgrowsLink, workbench, write } from "../reader";
+import { lastGoodText, outgrowsLink, workbench, write } from "../reader";
 import { commandOf } from "../settings";
 import { attempt, refuse } from "./status";
 
@@ -103,11 +104,13 @@ export function EncodingChoice() {
 
 const fileName = () => `likeliest-table.${needsJson(workbench.table.value) ? "json" : "csv"}`;
 
-export const SaveButton = () => (
-  <Button onClick={() => download(fileName(), writeTable(workbench.table.value)[0], "text/plain")}>
-    {t("save")}
-  </Button>
-);
+function save(): void {
+  const written = new Blob([writeTable(workbench.table.value)[0]]);
+  // Written out afresh, a table near the limit can pass it. The text that it was read from does open.
+  download(fileName(), written.size > MAX_BYTES ? lastGoodText.value : written, "text/plain");
+}
+
+export const SaveButton = () => <Button onClick={save}>{t("save")}</Button>;
 
 export function Command() {
   return (

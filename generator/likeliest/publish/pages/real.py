@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from math import fsum
 from statistics import median
 from typing import Any
 
@@ -17,7 +18,7 @@ def _trees() -> list[dict[str, Any]]:
     trees = []
     for text in stored.trees():
         source, report = json.loads(text)["source"], decode(text, samples=0)
-        held = sum(stored.held(source, each["tokens"], each["probability"]) for each in report.sequences)
+        held = fsum(stored.held(source, each["tokens"], each["probability"]) for each in report.sequences)
         found = {"sequences": len(report.sequences), "held": held, "table_map": report.map}
         trees.append(source | found | {"packed": pack_text(text)})
     return trees
