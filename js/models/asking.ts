@@ -26,8 +26,14 @@ export async function logits(model: Model, prompt: Prompt): Promise<Float32Array
   return floats((await infer(model, [prompt])).logits);
 }
 
-/** The likeliest words for the gap, and what the model was given. */
-export async function fill(model: Model, question: Gap, count: number) {
+/** Each model's likeliest words for the gap, and what it was given. One job, so that they arrive together. */
+export async function fill(models: Model[], question: Gap, count: number) {
+  const fills = [];
+  for (const model of models) fills.push(await fillBy(model, question, count));
+  return fills;
+}
+
+async function fillBy(model: Model, question: Gap, count: number) {
   const prompt = promptFor(model, question);
   const { p } = distribution((await wordLogits(model, [prompt]))[0]);
   const ranked = wordsOf(model).map((word, i) => ({ word, p: p[i] }));

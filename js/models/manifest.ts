@@ -66,3 +66,9 @@ export function faultIn(settings: Settings, { defaults, limits }: Manifest): str
     return low !== undefined && !(value >= low && value <= high && (name !== "steps" || value % 1 === 0));
   })?.[0];
 }
+
+/** A plain loop, which is quicker than `every`: this runs at each step. */
+export function allFinite(values: Float32Array): boolean {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
+  return true;
+}

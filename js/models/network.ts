@@ -1,8 +1,8 @@
 /** Prompts, and running a model on them. Each model is asked through the interface that it was trained on. */
 import { softmax } from "../decoding/arithmetic";
-import { type Model, UNKNOWN } from "./manifest";
+import { allFinite, type Model, UNKNOWN } from "./manifest";
 import { Refusal } from "./refusal";
-import { allFinite, floats, ids, manifest, run, type Tensors, vector } from "./runtime";
+import { floats, ids, manifest, run, type Tensors, vector } from "./runtime";
 
 export interface Prompt {
   tokens: number[];

@@ -47,9 +47,3 @@ export const ids = (values: number[], shape: number[]): Tensor =>
   new Tensor("int64", BigInt64Array.from(values, BigInt), shape);
 
 export const floats = (tensor: Tensor): Float32Array => tensor.data as Float32Array;
-
-/** A plain loop, which is quicker than `every`: this runs at each step. */
-export function allFinite(values: Float32Array): boolean {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
-  return true;
-}

@@ -4,9 +4,9 @@
  */
 import { Tensor } from "onnxruntime-web/wasm";
 import { Lcg, seedFrom } from "../decoding/rng";
-import type { Model, Settings } from "./manifest";
+import { allFinite, type Model, type Settings } from "./manifest";
 import { Refusal } from "./refusal";
-import { allFinite, floats, manifest, run, scalars, type Tensors, vector } from "./runtime";
+import { floats, manifest, run, scalars, type Tensors, vector } from "./runtime";
 
 export interface Progress {
   step: number;

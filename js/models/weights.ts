@@ -1,5 +1,5 @@
 /** Weights as a safetensors file that also holds their vocabulary and settings, as `objectives/weights.py` has it. */
-import { faultIn, type Manifest, type Model, type ModelName } from "./manifest";
+import { allFinite, faultIn, type Manifest, type Model, type ModelName } from "./manifest";
 import { Refusal } from "./refusal";
 
 const VERSION = 1;
@@ -68,7 +68,7 @@ export function readWeights(manifest: Manifest, file: ArrayBuffer, name: string)
     return bytes;
   });
   const weights = new Float32Array(flat.buffer);
-  if (!weights.every(Number.isFinite)) throw new Refusal("weightsNotFinite", { name });
+  if (!allFinite(weights)) throw new Refusal("weightsNotFinite", { name });
   return { ...about, weights };
 }
 

@@ -18,11 +18,16 @@ export function answersFigure(name: string, subject: Subject) {
   const followed = follow(() => {
     const [models, question] = [subject.models.value, subject.question.value];
     return async () => {
-      const filled = (await models).map(async (asked) => ({
-        asked,
-        ...(await asker.call("fill", asked.model, gapIn(question), WORDS_SHOWN)),
-      }));
-      return { question, cards: await Promise.all(filled) };
+      const all = await models;
+      const fills = all.length
+        ? await asker.call(
+            "fill",
+            all.map(({ model }) => model),
+            gapIn(question),
+            WORDS_SHOWN,
+          )
+        : [];
+      return { question, cards: fills.map((filled, i) => ({ asked: all[i], ...filled })) };
     };
   });
   type Card = NonNullable<typeof followed.answer.value>["cards"][number];

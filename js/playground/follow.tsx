@@ -1,6 +1,7 @@
 /** Keeps a worker's answer up to date with the signals that its question reads. */
 import { effect, type Signal, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import { Button } from "../figures/controls";
 import { files } from "./loading";
 import { explain, t } from "./page";
@@ -48,6 +49,8 @@ export function Answer<T>(props: {
   children: (answer: T) => ComponentChildren;
 }) {
   const { answer, outdated, problem } = props.of;
+  // Drawn apart, so that going out of date and back does not redraw it.
+  const shown = useMemo(() => <Shown answer={answer} draw={props.children} />, [answer]);
   return (
     <div class={`answer ${props.class}`} aria-busy={outdated.value}>
       {outdated.value && <Waiting />}
@@ -57,9 +60,13 @@ export function Answer<T>(props: {
           <Button onClick={() => retries.value++}>{t("retry")}</Button>
         </div>
       )}
-      {answer.value !== null && <div class="shown">{props.children(answer.value)}</div>}
+      {shown}
     </div>
   );
+}
+
+function Shown<T>({ answer, draw }: { answer: Signal<T | null>; draw: (answer: T) => ComponentChildren }) {
+  return answer.value === null ? null : <div class="shown">{draw(answer.value)}</div>;
 }
 
 function Waiting() {

@@ -17,7 +17,7 @@ from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
 from likeliest.objectives.network import Network
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD
-from tests.playground.driving import MODELS, bars, settled, stored, unfold
+from tests.playground.driving import MODELS, SLOW, bars, settled, stored, unfold
 
 VOCABULARY = world.VOCABULARY
 REVIEW = "review: the soup was bland and the chef was rude. rating: [bad]."
@@ -41,8 +41,8 @@ def assert_cards_show(page, text, slot, weights_of):
 
 @pytest.fixture
 def page(shared_page):
-    shared_page.evaluate("location.hash = '#v=1&controls=1&n=' + Math.random()")
-    shared_page.evaluate("location.hash = '#v=1'")
+    """The shared page, back at its defaults."""
+    shared_page.evaluate("history.pushState(null, '', '#v=1'), dispatchEvent(new Event('hashchange'))")
     for figure in ("answers", "writing"):
         unfold(shared_page, figure)
     shared_page.fill("#answers-text", REVIEW)
@@ -164,6 +164,12 @@ def test_generating_and_the_link_to_the_decoding_lab(page):
         "review: the",
         pytest.approx(p.sum(), abs=1e-4),
     )
+
+    with page.context.expect_page() as opened:
+        gpt.locator("a").click()
+    expect(opened.value.locator("#workbench")).to_contain_text("review: the", timeout=SLOW)
+    expect(opened.value.locator("#workbench svg").first).to_contain_text(next(iter(table.row([]))))
+    opened.value.close()
 
     page.fill("#writing-text", "review: the waiter")
     assert settled(page) and gpt.locator("mark").inner_text().startswith(" waiter")

@@ -178,7 +178,7 @@ def test_decoders_agree_with_the_decoding_lab_on_the_models_own_tree(job, model)
 
 @each_model
 def test_a_long_text_is_cut_to_fit_around_the_blank(job, model):
-    filled = job("fill", as_sent(stored(model)), {"before": ["soup"] * 50, "after": ["cake"] * 50}, 1)
+    [filled] = job("fill", [as_sent(stored(model))], {"before": ["soup"] * 50, "after": ["cake"] * 50}, 1)
     assert len(filled["reads"]) == 32
     if OBJECTIVES[model].blank is not None:
         assert filled["reads"][15:18] == ["soup", world.VOCABULARY.tokens[OBJECTIVES[model].blank], "cake"]

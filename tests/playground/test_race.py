@@ -212,3 +212,25 @@ def test_a_worker_that_cannot_start_is_reported(visit, site):
     for place in (".answers", ".runs"):
         expect(page.locator(f"{place} .problem")).to_contain_text("could not run the model", timeout=SLOW)
     visit.faults.clear()
+
+
+def test_training_and_asking_by_keyboard_alone(visit):
+    page = settled(visit("playground", "models=gpt&steps=5"))
+
+    def tab_to(selector):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"the keyboard never reaches {selector}")
+
+    tab_to(".words input")
+    page.keyboard.press("ArrowRight")
+    assert page.input_value("#answers-text").endswith("[.]")
+    tab_to("#train")
+    page.keyboard.press("Enter")
+    wait_for_state(row(page, 1), "finished")
+    tab_to("[data-run] button")
+    page.keyboard.press("Space")
+    expect(page.locator("[data-name=answers] .model-title")).to_have_text(["GPT run 1, step 5"], timeout=SLOW)
+    assert page.evaluate("document.activeElement.id") == "ask"
