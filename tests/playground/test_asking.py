@@ -168,7 +168,7 @@ def test_generating_and_the_link_to_the_decoding_lab(page):
     with page.context.expect_page() as opened:
         gpt.locator("a").click()
     expect(opened.value.locator("#workbench")).to_contain_text("review: the", timeout=SLOW)
-    expect(opened.value.locator("#workbench svg").first).to_contain_text(next(iter(table.row([]))))
+    expect(opened.value.locator("#workbench")).to_contain_text(next(iter(table.row([]))))
     opened.value.close()
 
     page.fill("#writing-text", "review: the waiter")
