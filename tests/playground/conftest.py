@@ -19,6 +19,11 @@ CALL = """async ([job, given]) => {
     return JSON.stringify({ value: { refused: reason, ...values } });
   }
 }"""
+REVISIT = """state => {
+  for (const remove of document.querySelectorAll("[data-run] button:last-child")) remove.click();
+  history.pushState(null, "", `#v=1&${state}`);
+  dispatchEvent(new Event("hashchange"));
+}"""
 KINDS = {"float32": "Float32Array", "int32": "Int32Array", "uint8": "Uint8Array"}
 
 
@@ -38,3 +43,14 @@ def job(shared_page):
         return json.loads(shared_page.evaluate(CALL, [name, json.dumps(given, default=encode)]))["value"]
 
     return call
+
+
+@pytest.fixture
+def revisit(shared_page):
+    """The shared page at another link, with no runs. Starting a new page's workers takes seconds."""
+
+    def at(state=""):
+        shared_page.evaluate(REVISIT, state)
+        return settled(shared_page)
+
+    return at

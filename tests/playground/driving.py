@@ -28,11 +28,14 @@ def stored(model, world="course"):
     return weights.load(study.FOLDER / "weights" / f"{world}-{model}.safetensors")
 
 
+def until(page, condition, *given):
+    """Asking at every frame, as Playwright would, keeps a core busy drawing."""
+    page.wait_for_function(condition, arg=list(given), polling=50, timeout=SLOW)
+
+
 def settled(page):
     """Waits until every figure shows the answer to its present question."""
-    page.wait_for_function(
-        "document.querySelector('.answer') && !document.querySelector('[aria-busy=true]')", timeout=SLOW
-    )
+    until(page, "document.querySelector('.answer') && !document.querySelector('[aria-busy=true]')")
     return page
 
 
@@ -68,11 +71,8 @@ def wait_for_state(run, state):
 
 
 def wait_for_step(run, step):
-    run.page.wait_for_function(
-        "([shown, step]) => +shown.textContent.replace(',', '') >= step",
-        arg=[run.locator("[data-value=step]").element_handle(), step],
-        timeout=SLOW,
-    )
+    counter = run.locator("[data-value=step]").element_handle()
+    until(run.page, "([counter, step]) => counter.textContent >= step", counter, step)
 
 
 def save(run, folder):

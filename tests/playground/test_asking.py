@@ -5,7 +5,7 @@ import gzip
 import json
 import re
 import zlib
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 import numpy as np
 import pytest
@@ -40,13 +40,11 @@ def assert_cards_show(page, text, slot, weights_of):
 
 
 @pytest.fixture
-def page(shared_page):
-    """The shared page, back at its defaults."""
-    shared_page.evaluate("history.pushState(null, '', '#v=1'), dispatchEvent(new Event('hashchange'))")
+def page(revisit):
+    page = revisit(f"review={quote(REVIEW)}")
     for figure in ("answers", "writing"):
-        unfold(shared_page, figure)
-    shared_page.fill("#answers-text", REVIEW)
-    return settled(shared_page)
+        unfold(page, figure)
+    return page
 
 
 def test_typing_blanking_and_flipping_show_each_models_own_answer(page):

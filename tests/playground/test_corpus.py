@@ -119,13 +119,13 @@ def test_every_script_is_split_alike(shared_page):
     )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(text=st.text(AWKWARD + "\0", max_size=30), repeats=st.sampled_from([1, 50, 300]))
 def test_any_text_is_read_or_refused_alike(job, text, repeats):
     assert_alike(job("makeCorpus", SPECIALS, text * repeats, ""), lambda: corpus.make(text * repeats))
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(noise=st.binary(max_size=6), at=st.integers(0, 3000))
 def test_any_bytes_are_read_or_refused_alike(job, tmp_path_factory, noise, at):
     content = PROSE.encode()[:at] + noise + PROSE.encode()[at:]

@@ -8,7 +8,11 @@ from selenium.webdriver.support.wait import WebDriverWait
 from tests.engines import engine  # noqa: F401
 from tests.playground.driving import MODELS, SPLIT_AND_JOIN, every_script, split_and_joined
 
-TRAIN = f"Promise.all({list(MODELS)}.map(model => likeliest.train({{ model, steps: 50, seed: 0 }})))"
+TRAIN = f"""(async () => {{
+  const runs = [];
+  for (const model of {list(MODELS)}) runs.push(await likeliest.train({{ model, steps: 50, seed: 0 }}));
+  return runs;
+}})()"""
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +22,7 @@ def in_chromium(shared_page):
 
 @pytest.fixture(scope="module")
 def driver(engine, site):  # noqa: F811
-    engine.get(f"{site.as_uri()}/en/playground.html#v=1&models=gpt&steps=30")
+    engine.get(f"{site.as_uri()}/en/playground.html#v=1&models=gpt&steps=20")
     return engine
 
 
@@ -44,4 +48,4 @@ def test_a_run_goes_on_in_the_other_language(driver):
     driver.execute_script("document.querySelector('a[data-language=zh]').click()")
     until("location.pathname.includes('/zh/') && !!document.querySelector('[data-state=finished]')")
     until("document.querySelectorAll('.answers [data-model]').length == 4")
-    assert driver.execute_script("return document.querySelector('[data-value=step]').textContent") == "30"
+    assert driver.execute_script("return document.querySelector('[data-value=step]').textContent") == "20"

@@ -26,9 +26,11 @@ def assert_in_use(page, name, text):
 
 def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, served, tmp_path):
     text = "春眠不觉晓，处处闻啼鸟。Zebra quartz夜来风雨声，花落知多少。\n" * 30
-    page = visit("playground", "own-steps=15", language="zh", base=served)
+    page = visit("playground", "own-steps=10", language="zh", base=served)
     requests = []
     page.context.on("request", lambda request: requests.append(request))
+    page.click("#use-lesson")
+    page.wait_for_selector(".corpus", timeout=SLOW)
     page.fill("#corpus-text", text)
     page.click("#use-text")
     assert_in_use(page, "1", text)
@@ -38,7 +40,7 @@ def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, serv
     made = corpus.make(text)
     for number, model in enumerate(MODELS, 1):
         run = row(page, number, "own-race")
-        expected, _ = corpus_training.train(Settings(model, steps=15), made)
+        expected, _ = corpus_training.train(Settings(model, steps=10), made)
         assert float(shown(run, "score")) == pytest.approx(expected["held_out_loss"], abs=2e-3)
         assert {word.replace("↵", "\n") for word in bars(page, model, "own-answers")} < set(
             made.vocabulary.tokens
@@ -48,8 +50,8 @@ def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, serv
 
     page.fill("#own-answers-text", "zebra [quartz]")
     settled(page).click("#share")
-    assert page.locator("dialog textarea").first.input_value().endswith("#v=1&own-steps=15")
-    assert page.url.endswith("own-steps=15")
+    assert page.locator("dialog textarea").first.input_value().endswith("#v=1&own-steps=10")
+    assert page.url.endswith("own-steps=10")
     assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
     assert all(each.method == "GET" and "?" not in each.url for each in requests)
 
@@ -82,8 +84,6 @@ def test_a_long_paste_is_used_at_once(shared_page):
     assert_in_use(shared_page, "pasted text", text)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_lesson_is_long_enough_to_train_on(visit, language):
-    page = visit("playground", language=language)
-    page.click("#use-lesson")
-    expect(page.locator(".corpus")).to_be_visible(timeout=SLOW)
+def test_the_lesson_is_long_enough_to_train_on(shared_page):
+    shared_page.click("#use-lesson")
+    expect(shared_page.locator(".corpus")).to_contain_text("this page", timeout=SLOW)

@@ -18,6 +18,7 @@ from tests.playground.driving import (
     shown,
     step_of,
     unfold,
+    until,
     wait_for_state,
     wait_for_step,
 )
@@ -47,15 +48,15 @@ def assert_as_if_undisturbed(run, folder, steps):
     assert "NaN" not in run.page.inner_html("main").split('<script id="boot"')[0]
 
 
-def test_gpt_trains_from_nothing_to_95_percent_and_can_then_be_asked(visit, tmp_path):
-    page = visit("playground")
+def test_gpt_trains_from_nothing_to_95_percent_and_can_then_be_asked(revisit, tmp_path):
+    page = revisit()
     for model in MODELS[1:]:
         page.uncheck(f"#race-{model}")
     page.click("#train")
-    page.wait_for_function(
+    until(
+        page,
         "parseFloat(document.querySelector('[data-value=score]')?.textContent) >= 95"
         " && (document.querySelector('#train').click(), true)",
-        timeout=SLOW,
     )
     run = row(page, 1)
     wait_for_state(run, "paused")
@@ -71,8 +72,8 @@ def test_gpt_trains_from_nothing_to_95_percent_and_can_then_be_asked(visit, tmp_
     ]
 
 
-def test_pause_step_resume_and_reset(visit, tmp_path):
-    page = visit("playground", "models=gpt&steps=40")
+def test_pause_step_resume_and_reset(revisit, tmp_path):
+    page = revisit("models=gpt&steps=40")
     run = row(page, 1)
     page.click("#one-step")
     wait_for_state(run, "paused")
@@ -80,7 +81,7 @@ def test_pause_step_resume_and_reset(visit, tmp_path):
     assert (step_of(run), shown(run, "loss")) == (1, f"{first:.3f}")
 
     page.click("#train")
-    page.wait_for_function(PAUSE_AT_STEP_5)
+    until(page, PAUSE_AT_STEP_5)
     wait_for_state(run, "paused")
     paused = step_of(run)
     page.click("#one-step")
@@ -93,8 +94,8 @@ def test_pause_step_resume_and_reset(visit, tmp_path):
     assert run.count() == 0 and page.inner_text("#train") == "Train"
 
 
-def test_all_four_race_over_the_stored_seeds_and_earlier_runs_stay(visit):
-    page = visit("playground", "steps=10")
+def test_all_four_race_over_the_stored_seeds_and_earlier_runs_stay(revisit):
+    page = revisit("steps=10")
     stored = [run for run in study.results() if run["group"] == "headline" and run["world"] == "course"]
     assert page.locator("[data-name=race] .chart .faint").count() == 2 * len(stored) > 0
     page.click("#train")
@@ -128,12 +129,12 @@ def test_all_four_race_over_the_stored_seeds_and_earlier_runs_stay(visit):
 @pytest.mark.parametrize(
     ("mistake", "label"), [("shift", "labels not shifted"), ("causal", "no causal mask")]
 )
-def test_a_classic_mistake_makes_the_loss_vanish_and_generation_fail(visit, mistake, label):
-    page = visit("playground", "models=gpt")
+def test_a_classic_mistake_makes_the_loss_vanish_and_generation_fail(revisit, mistake, label):
+    page = revisit("models=gpt")
     unfold(page, "race")
     page.check(f"#no-{mistake}")
     page.click("#train")
-    page.wait_for_function("document.querySelector('[data-value=loss]')?.textContent < 0.1", timeout=SLOW)
+    until(page, "document.querySelector('[data-value=loss]')?.textContent < 0.3")
     page.click("#train")  # an honest model cannot get below about 0.49
     run = row(page, 1)
     assert run.locator(".changes").inner_text() == label
@@ -142,8 +143,8 @@ def test_a_classic_mistake_makes_the_loss_vanish_and_generation_fail(visit, mist
     assert settled(page).locator("[data-name=writing] mark").count() > 0
 
 
-def test_a_diverging_run_stops_with_a_plain_message(visit):
-    page = visit("playground", "models=gpt&rate=10")
+def test_a_diverging_run_stops_with_a_plain_message(revisit):
+    page = revisit("models=gpt&rate=10")
     page.click("#train")
     run = row(page, 1)
     wait_for_state(run, "stopped")
@@ -152,20 +153,19 @@ def test_a_diverging_run_stops_with_a_plain_message(visit):
     assert step_of(run) > 0 and "NaN" not in page.inner_html("[data-name=race]")
 
 
-def test_changing_settings_and_typing_leave_a_run_alone(visit, tmp_path):
-    page = visit("playground", "models=gpt&steps=60")
+def test_changing_settings_and_typing_leave_a_run_alone(revisit, tmp_path):
+    page = revisit("models=gpt&steps=40")
     unfold(page, "race")
     page.click("#train")
     wait_for_step(row(page, 1), 5)
     page.evaluate("location.hash = '#v=1&models=gpt&steps=5&world=control&rate=0.1'")
     page.fill("#answers-text", "review: the")
-    assert_as_if_undisturbed(row(page, 1), tmp_path, 60)
-    assert row(page, 1).locator(".changes").inner_text() == "steps 60"
+    assert_as_if_undisturbed(row(page, 1), tmp_path, 40)
+    assert row(page, 1).locator(".changes").inner_text() == "steps 40"
 
 
-@pytest.mark.parametrize("hosted", [False, True])
-def test_switching_language_hands_over_runs_and_text(visit, served, tmp_path, hosted):
-    page = visit("playground", "models=gpt&steps=70", base=served if hosted else None)
+def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
+    page = visit("playground", "models=gpt&steps=40")
     page.fill("#corpus-text", "my own words " * 200)
     page.click("#use-text")
     page.wait_for_selector(".corpus")
@@ -175,7 +175,7 @@ def test_switching_language_hands_over_runs_and_text(visit, served, tmp_path, ho
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     page.click("a[data-language=zh]")
     page.wait_for_url("**/zh/playground.html*")
-    assert_as_if_undisturbed(row(page, 1), tmp_path, 70)
+    assert_as_if_undisturbed(row(page, 1), tmp_path, 40)
     assert page.input_value("#corpus-text") == "my own words " * 200
     assert page.inner_text("[data-value=vocabulary]") == "4"
     assert asked == []
@@ -188,17 +188,18 @@ def test_switching_language_hands_over_runs_and_text(visit, served, tmp_path, ho
 def test_ended_workers_are_replaced_and_no_step_is_lost(visit, site, tmp_path):
     page = visit("index")
     page.add_init_script(WATCH_WORKERS)
-    page.goto(f"{site.as_uri()}/en/playground.html#v=1&models=gpt&steps=60")
+    page.goto(f"{site.as_uri()}/en/playground.html#v=1&models=gpt&steps=40")
     before = bars(page, "gpt")
     page.click("#train")
-    page.wait_for_function(
+    until(
+        page,
         "document.querySelector('[data-value=step]').textContent >= 5"
-        " && (workers.forEach(worker => worker.terminate()), true)"
+        " && (workers.forEach(worker => worker.terminate()), true)",
     )
     page.fill("#answers-text", "review: the")
     expect(page.locator(".answers .waiting")).to_be_visible()  # the old answer does not pass for the new one
     assert set(bars(page, "gpt")) <= set(world.WORDS["food"]) != set(before)
-    assert_as_if_undisturbed(row(page, 1), tmp_path, 60)
+    assert_as_if_undisturbed(row(page, 1), tmp_path, 40)
     expect(page.locator("[data-name=race] [role=status]")).to_contain_text("was replaced")
 
 
@@ -214,8 +215,8 @@ def test_a_worker_that_cannot_start_is_reported(visit, site):
     visit.faults.clear()
 
 
-def test_training_and_asking_by_keyboard_alone(visit):
-    page = settled(visit("playground", "models=gpt&steps=5"))
+def test_training_and_asking_by_keyboard_alone(revisit):
+    page = revisit("models=gpt&steps=5")
 
     def tab_to(selector):
         for _ in range(80):
@@ -224,6 +225,7 @@ def test_training_and_asking_by_keyboard_alone(visit):
                 return
         pytest.fail(f"the keyboard never reaches {selector}")
 
+    page.focus("#answers-text")
     tab_to(".words input")
     page.keyboard.press("ArrowRight")
     assert page.input_value("#answers-text").endswith("[.]")

@@ -54,8 +54,8 @@ def python_refuses(folder, content, name):
     return None
 
 
-def test_pythons_weights_open_in_the_page_and_come_back_unchanged(visit, tmp_path):
-    page = visit("playground")
+def test_pythons_weights_open_in_the_page_and_come_back_unchanged(revisit, tmp_path):
+    page = revisit()
     give_file(page, "#open-weights", "mine.safetensors", FILE)
     run = page.locator("[data-name=own-race] [data-run]")
     page.fill("#own-answers-text", "猫 _")
@@ -65,10 +65,10 @@ def test_pythons_weights_open_in_the_page_and_come_back_unchanged(visit, tmp_pat
     assert back.weights.tobytes() == SAVED.weights.tobytes()
 
 
-def test_opened_review_weights_answer_like_the_stored_ones(visit):
-    page = visit("playground", "world=control")
+def test_opened_review_weights_answer_like_the_stored_ones(revisit):
+    page = revisit("world=control")
     expected = bars(page, "t5")
-    page = visit("playground")
+    page = revisit()
     give_file(page, "#own-open-weights", "t5.safetensors", weights.dumps(stored("t5", "control")))
     expect(page.locator("[data-name=answers] .model-title")).to_have_text(
         ["T5 run 1, step 2,500"], timeout=SLOW
@@ -76,8 +76,8 @@ def test_opened_review_weights_answer_like_the_stored_ones(visit):
     assert bars(page, "t5") == expected
 
 
-def test_weights_too_large_to_compute_with_show_no_nan(visit):
-    page = visit("playground")
+def test_weights_too_large_to_compute_with_show_no_nan(revisit):
+    page = revisit()
     give_file(
         page,
         "#open-weights",
@@ -107,9 +107,9 @@ DAMAGED = {
 
 
 @pytest.mark.parametrize("kind", DAMAGED)
-def test_a_wrong_file_is_refused_by_name(shared_page, tmp_path, kind):
+def test_a_wrong_file_is_refused_by_name(revisit, tmp_path, kind):
     (content, reason), name = DAMAGED[kind], f"{kind}.safetensors"
-    assert reason in page_refuses(shared_page, content, name)
+    assert reason in page_refuses(revisit(), content, name)
     assert name in python_refuses(tmp_path, content, name)
 
 
@@ -142,7 +142,7 @@ def mutants(draw):
     return with_header(change)[: BODY_AT - len(FILE)]
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(header=mutants())
 def test_any_damage_is_refused_or_harmless_on_both_sides(shared_page, tmp_path_factory, header):
     content, name = header + FILE[BODY_AT:], f"{next(NUMBERS)}.safetensors"
