@@ -130,39 +130,48 @@ export function TextField({
   );
 }
 
-/** Takes effect on Enter or on leaving. What is out of range stays as typed, with the reason beside it. */
+/**
+ * The properties of a text box that takes effect on Enter or on leaving. What `commit` turns down stays as
+ * typed, until the text under it, or its `subject`, changes.
+ */
+export function useTyping(text: string, commit: (typed: string) => boolean, subject = "") {
+  const draft = useSignal<{ text: string; over: string; refused: boolean } | null>(null);
+  const over = subject + text;
+  const typed = draft.value?.over === over ? draft.value : null;
+  type Typed = { currentTarget: HTMLInputElement };
+  return {
+    type: "text" as const,
+    autocomplete: "off",
+    value: typed?.text ?? text,
+    "aria-invalid": typed?.refused,
+    onInput({ currentTarget: { value } }: Typed) {
+      draft.value = { text: value, over, refused: false };
+    },
+    onChange({ currentTarget: { value } }: Typed) {
+      draft.value = commit(value) ? null : { text: value, over, refused: true };
+    },
+  };
+}
+
 export function NumberField(props: Control<number> & { min: number; max: number; whole?: boolean }) {
   const { label, value, id, min, max, whole } = props;
-  const draft = useSignal<{ text: string; over: number; refused: boolean } | null>(null);
-  const typed = draft.value?.over === value.value ? draft.value : null;
-  function commit(text: string): void {
+  const typing = useTyping(String(value.value), (text) => {
     const plain = text.normalize("NFKC").trim();
     try {
       value.value = whole
         ? codecs.whole(min, max).read(plain.replace(/[, ](?=\d{3}\b)/g, ""))
         : codecs.number(min, max).read(plain.replace(",", "."));
-      draft.value = null;
+      return true;
     } catch {
-      draft.value = { text, over: value.value, refused: true };
+      return false;
     }
-  }
+  });
+  const keypad = min < 0 ? "text" : whole ? "numeric" : "decimal"; // a phone's keypads have no minus
   return (
     <label class="field number">
       <span>{label}</span>
-      <input
-        id={id}
-        type="text"
-        inputMode={whole ? "numeric" : "decimal"}
-        value={typed?.text ?? String(value.value)}
-        disabled={props.disabled}
-        autocomplete="off"
-        aria-invalid={typed?.refused}
-        onInput={(event) =>
-          (draft.value = { text: event.currentTarget.value, over: value.value, refused: false })
-        }
-        onChange={(event) => commit(event.currentTarget.value)}
-      />
-      {typed?.refused && (
+      <input {...typing} id={id} inputMode={keypad} disabled={props.disabled} />
+      {typing["aria-invalid"] && (
         <small role="alert">{shell(whole ? "wholeBetween" : "numberBetween", { min, max })}</small>
       )}
     </label>

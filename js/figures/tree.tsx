@@ -5,13 +5,14 @@ import { useMemo } from "preact/hooks";
 import { type Distribution, isLeaf, path, sequence, spell, type Table } from "../decoding/table";
 import { shell } from "../shell/labels";
 import type { Bound } from "./controls";
-import { type Folded, fold } from "./folding";
+import { fold } from "./folding";
 import { probability, showToken, whole } from "./format";
 import { type Colour, paint } from "./legend";
-import { textWidth, useWidth } from "./measure";
+import { useWidth } from "./measure";
 import { jointText, productFormula, stepText } from "./naming";
 import { Formula, Pointable, usePointer } from "./pointing";
 import type { Sheet } from "./sheet";
+import { layOut, ROOT } from "./tree_layout";
 
 /** A path drawn in colour, with its name at its end. */
 export interface Mark {
@@ -43,10 +44,6 @@ interface Props {
   explainStep?: (node: number) => string;
 }
 
-const ROOT = 8;
-const LEAST_GAP = 18;
-const LONGEST_TOKEN = 120;
-
 export function treeSheet(table: Table, q: Distribution = table.given, joints = true): Sheet {
   const reshaped = q.p !== table.given.p;
   return {
@@ -69,33 +66,6 @@ export function treeSheet(table: Table, q: Distribution = table.given, joints = 
   };
 }
 
-/** Where each step's column starts and ends. The gaps between columns take what width is left. */
-function columnsOf(
-  table: Table,
-  folded: Folded,
-  numberWidth: (node: number) => number,
-  endWidth: number,
-  room: number,
-) {
-  const widths = [ROOT];
-  const widen = (step: number, width: number) => (widths[step] = Math.max(widths[step] ?? 0, width));
-  for (const node of folded.nodes.keys()) {
-    const token = Math.min(LONGEST_TOKEN, textWidth(showToken(table.tokens[node]), 15, 700));
-    if (node) widen(table.lengths[node], token + numberWidth(node) + 15);
-  }
-  for (const { parent, hidden } of folded.folds) {
-    widen(table.lengths[parent] + 1, textWidth(shell("more", { count: whole(hidden.length) }), 13) + 14);
-  }
-  const steps = widths.length - 1;
-  const pills = widths.reduce((sum, width) => sum + width);
-  const spare = Math.max(0, room - pills - endWidth - steps * LEAST_GAP);
-  const gap = LEAST_GAP + Math.min(170, ((endWidth ? 0.62 : 0.85) * spare) / steps);
-  let x = -gap;
-  const starts = widths.map((_, step) => (x += gap + (widths[step - 1] ?? 0)));
-  const end = pills + steps * gap;
-  return { widths, starts, end, total: Math.max(end + endWidth, room) };
-}
-
 export function Tree(props: Props) {
   const { table, q = table.given, marks = [], joints = true, keep = [], state } = props;
   const [box, room] = useWidth();
@@ -107,35 +77,14 @@ export function Tree(props: Props) {
 
   const nodes = [...folded.nodes.keys()].slice(1);
   const changed = q.p !== table.given.p;
-  const widest = (text: (node: number) => string, least: string) =>
-    10 + Math.max(...[least, ...nodes.map(text)].map((each) => textWidth(each, 13)));
-  const becomesWidth = widest((node) => `→ ${stepText(q, node)}`, "→ 0.000");
-  function layOut(both: boolean, endWidth: number) {
-    const alone = changed || props.alone ? widest((node) => stepText(q, node), "0.000") : 0;
-    const own = (node: number) =>
-      props.input ? 60 : Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
-    const numberWidth = (node: number) => (both ? own(node) + becomesWidth : alone || own(node));
-    return { reshaped: both, ...columnsOf(table, folded, numberWidth, joints ? endWidth : 0, room) };
-  }
-  // Short of room, q stands without the table's own numbers, and the bars shrink.
-  const roomy = layOut(changed && !props.alone, 128);
-  const { reshaped, widths, starts, end, total } = roomy.total > room ? layOut(false, 104) : roomy;
-  const input = changed && !reshaped ? undefined : props.input;
-  const pitch = folded.lines > 8 && !props.rowNote ? 36 : 48;
-  const y = (line: number) => (line + 0.5) * pitch;
-  // In percent, so that the drawing also fits a printed page.
-  const at = (x: number, width: number, line: number) => ({
-    left: `${(100 * x) / total}%`,
-    width: `${(100 * width) / total}%`,
-    top: `${y(line)}px`,
+  const layout = layOut(table, q, folded, room, {
+    alone: props.alone === true,
+    editable: props.input !== undefined,
+    joints,
+    noted: props.rowNote !== undefined,
   });
-  const lineOf = (node: number) => folded.nodes.get(node) ?? 0;
-  function branch(parent: number, line: number, shift = 0): string {
-    const step = table.lengths[parent];
-    const [x0, x1] = [starts[step] + widths[step], starts[step + 1]];
-    const [y0, y1] = [y(lineOf(parent)) + shift, y(line) + shift];
-    return `M${x0} ${y0}C${(x0 + x1) / 2} ${y0} ${(x0 + x1) / 2} ${y1} ${x1} ${y1}`;
-  }
+  const { reshaped, becomesWidth, widths, starts, end, total, height, y, lineOf, at, branch } = layout;
+  const input = changed && !reshaped ? undefined : props.input;
 
   const leaves = nodes.filter((node) => isLeaf(table, node));
   const pointed = pointer.value;
@@ -150,11 +99,8 @@ export function Tree(props: Props) {
   return (
     <div ref={box}>
       <div class="scroll tree-box">
-        <div
-          class="tree"
-          style={{ height: `${folded.lines * pitch}px`, minWidth: total > room ? `${total}px` : "" }}
-        >
-          <svg viewBox={`0 0 ${total} ${folded.lines * pitch}`} preserveAspectRatio="none" aria-hidden="true">
+        <div class="tree" style={{ height: `${height}px`, minWidth: total > room ? `${total}px` : "" }}>
+          <svg viewBox={`0 0 ${total} ${height}`} preserveAspectRatio="none" aria-hidden="true">
             {nodes.map((node) => (
               <path
                 key={node}

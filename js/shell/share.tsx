@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { encode } from "uqr";
+import { useEffect } from "preact/hooks";
 import { Choice, CopyField, Toggle } from "../figures/controls";
+import { startWorker } from "./assets";
 import { boot } from "./boot";
 import { shell } from "./labels";
 import { currentHash } from "./link";
@@ -17,14 +18,29 @@ const ANSWERS = {
   answersShown: () => ({ reveal: "1", open: null }),
 };
 
-function QrCode({ link }: { link: string }) {
+function whyNoQrCode(link: string): string | undefined {
   const hosted =
     boot.baseUrl || (location.protocol.startsWith("http") && !LOCAL_HOST.test(location.hostname));
-  if (!hosted) return <p class="hint">{shell("qrLocal")}</p>;
-  if (link.length > LONGEST_QR)
-    return <p class="hint">{shell("qrLong", { length: link.length, limit: LONGEST_QR })}</p>;
-  const { size, data } = encode(link, { border: 4 });
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
+  if (!hosted) return shell("qrLocal");
+  return link.length > LONGEST_QR ? shell("qrLong", { length: link.length, limit: LONGEST_QR }) : undefined;
+}
+
+function QrCode({ link }: { link: string }) {
+  const code = useSignal<{ size: number; outline: string } | "failed" | null>(null);
+  useEffect(() => {
+    const fail = () => (code.value = "failed");
+    startWorker("qr").then((worker) => {
+      worker.onerror = fail;
+      worker.onmessage = ({ data }) => {
+        code.value = data;
+        worker.terminate();
+      };
+      worker.postMessage(link);
+    }, fail);
+  }, []);
+  if (code.value === "failed") return <p class="problem">{shell("figureFailed")}</p>;
+  if (!code.value) return <div class="qr" />;
+  const { size, outline } = code.value;
   return (
     <svg
       class="qr"
@@ -34,7 +50,7 @@ function QrCode({ link }: { link: string }) {
       shape-rendering="crispEdges"
     >
       <rect width={size} height={size} fill="#fff" />
-      <path d={squares.join("")} fill="#000" />
+      <path d={outline} fill="#000" />
     </svg>
   );
 }
@@ -58,7 +74,7 @@ export function Share({ children }: { children?: ComponentChildren }) {
         <Toggle label={shell("hideControls")} value={hideControls} />
       </div>
       <CopyField id="share-link" label={shell("link")} text={link} />
-      <QrCode link={link} />
+      {whyNoQrCode(link) ? <p class="hint">{whyNoQrCode(link)}</p> : <QrCode key={link} link={link} />}
       {children}
     </>
   );

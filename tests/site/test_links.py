@@ -173,7 +173,7 @@ def test_the_qr_code_holds_the_link_or_the_page_says_why_not(visit, served):
     set_hash(page, "t=2")
     link = share(page)
     assert link == "https://example.org/c/en/decoding.html#v=1&t=2"
-    assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.locator(".qr").screenshot()))).text == link
+    assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.locator("svg.qr").screenshot()))).text == link
     set_hash(page, "draft=" + pack_text(random.Random(0).randbytes(1500).hex()))
     expect(page.locator("dialog")).to_contain_text("Send the link instead")
 

@@ -1,8 +1,8 @@
 /** Editing in the tree itself. */
-import { signal, useSignal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { readProbability } from "../../decoding/reading";
 import { find, isLeaf, path, sequence } from "../../decoding/table";
-import { Button } from "../../figures/controls";
+import { Button, useTyping } from "../../figures/controls";
 import { showToken } from "../../figures/format";
 import { nameOf, stepName, stepText } from "../../figures/naming";
 import { t } from "../page";
@@ -18,7 +18,6 @@ export function chosenNode(): number {
   return node > 0 ? node : path(table, workbench.picks.value.greedy.node)[0];
 }
 
-/** Keeps what was typed until `commit` takes it, or until the value under it changes. */
 function Typing(props: {
   text: string;
   label: string;
@@ -26,25 +25,15 @@ function Typing(props: {
   class?: string;
   onFocus?: () => void;
 }) {
-  const draft = useSignal<{ text: string; over: string; refused: boolean } | null>(null);
-  const over = props.label + props.text;
-  const typed = draft.value?.over === over ? draft.value : null;
   return (
     <input
-      type="text"
+      {...useTyping(props.text, props.commit, props.label)}
       class={props.class}
       aria-label={props.label}
-      aria-invalid={typed?.refused}
-      autocomplete="off"
-      value={typed?.text ?? props.text}
       onFocus={({ currentTarget }) => {
         currentTarget.select();
         props.onFocus?.();
       }}
-      onInput={({ currentTarget }) => (draft.value = { text: currentTarget.value, over, refused: false })}
-      onChange={({ currentTarget: { value: text } }) =>
-        (draft.value = props.commit(text) ? null : { text, over, refused: true })
-      }
     />
   );
 }
