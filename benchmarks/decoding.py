@@ -1,6 +1,5 @@
 """`likeliest decode` and the decoding API, on wide, deep and lopsided tables up to the limits."""
 
-import random
 import tempfile
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -9,7 +8,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import ROOT, Cost, Row, likeliest, seconds_of, time_call, time_command
-from likeliest.decoding import Table, decode, load_table, read_table, table_from_rows
+from benchmarks.inputs import bushy, deep, lopsided, wide
+from likeliest.decoding import Table, decode, load_table, read_table
 from likeliest.decoding.audit import goodness_of_fit
 from likeliest.decoding.rng import Lcg
 from likeliest.decoding.sampling import count_samples, upper_bounds
@@ -18,43 +18,6 @@ from likeliest.decoding.writing import write_json, write_table
 COURSE = ROOT / "examples" / "course.csv"
 TRUNCATED = {"top_k": 5000, "top_p": 0.99, "min_p": 1e-4, "typical_p": 0.99}
 EVERYTHING = {"temperature": 0.7, "scope": "sequence", "beam": 100, **TRUNCATED}
-
-
-def wide(sequences: int) -> Table:
-    """One row, falling off as words do."""
-    return table_from_rows((([], f"w{i}", 1 / (i + 1)) for i in range(sequences)), normalize=True)
-
-
-def _grown(sequences: int, width: Callable[[list[str]], int]) -> Table:
-    """Extends prefixes breadth first until there are enough sequences."""
-    rng, rows, leaves = random.Random(sequences), [], 1
-    prefixes: list[list[str]] = [[]]
-    for prefix in prefixes:
-        tokens = [f"{i:x}" for i in range(min(width(prefix), sequences - leaves + 1))]
-        if len(tokens) > 1:
-            rows += [(prefix, token, rng.random()) for token in tokens]
-            prefixes += [[*prefix, token] for token in tokens]
-            leaves += len(tokens) - 1
-    return table_from_rows(rows, normalize=True)
-
-
-def bushy(sequences: int) -> Table:
-    return _grown(sequences, lambda prefix: 10)
-
-
-def deep(sequences: int) -> Table:
-    """Two tokens a row: at 100,000 sequences, two rows short of the limit."""
-    return _grown(sequences, lambda prefix: 2)
-
-
-def lopsided(sequences: int) -> Table:
-    """One path 64 tokens long, with rows of many widths along it. Most samples end at the first step."""
-
-    def width(prefix: list[str]) -> int:
-        on_the_path = len(prefix) < 64 and set(prefix) <= {"0"}
-        return 2 + sequences * (len(prefix) + 1) // 2080 if on_the_path else 0  # 2080 is 1 + 2 + ... + 64
-
-    return _grown(sequences, width)
 
 
 def plain_loop(table: Table, samples: int, state: int) -> list[int]:

@@ -1,23 +1,26 @@
 """The decoding lab in Chromium, and every page's first load."""
 
 import gzip
-import tempfile
+import time
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import numpy as np
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
+from benchmarks.browser import browser_and_site, resident
 from benchmarks.harness import Cost, Row, seconds_of
-from likeliest.files import write_folder
+from benchmarks.inputs import as_file, bushy, deep, lopsided, wide
 from likeliest.publish.page import all_pages
-from likeliest.publish.site import site_files
-from tooling import chromium
 
-random = np.random.default_rng()
+# The least that a slider can cost, as the baseline: it only prints its value.
+BARE_SLIDER = """<input id="temperature" type="range" max="41" style="width: 500px" oninput="out.textContent = value">
+<p id="out">"""
 
 # From an input to the moment that the figure shows its counts again.
 UNTIL_COUNTED = """async (value) => {
@@ -32,15 +35,6 @@ UNTIL_COUNTED = """async (value) => {
 }"""
 
 
-def table_text(widths: list[int]) -> bytes:
-    lines, prefixes = ["prefix,token,probability"], [""]
-    for width in widths:
-        for prefix in prefixes:
-            lines += (f"{prefix},t{i},{p}" for i, p in enumerate(random.dirichlet(np.ones(width))))
-        prefixes = [f"{prefix} t{i}".strip() for prefix in prefixes for i in range(width)]
-    return "\n".join(lines).encode()
-
-
 def lab(browser: Browser, site: Path, state: str = "reveal=1") -> Page:
     page = browser.new_page(viewport={"width": 1280, "height": 900})
     page.goto(f"{(site / 'en' / 'decoding.html').as_uri()}#{state}")
@@ -50,11 +44,9 @@ def lab(browser: Browser, site: Path, state: str = "reveal=1") -> Page:
 
 def open_table(page: Page, content: bytes) -> None:
     page.set_input_files("#open-table", {"name": "table.csv", "mimeType": "text/csv", "buffer": content})
-    page.wait_for_function("document.querySelector('[data-count^=t]') && !document.querySelector('.waiting')")
-
-
-def heap(page: Page) -> int:
-    return int(page.context.new_cdp_session(page).send("Runtime.getHeapUsage")["totalSize"])
+    page.wait_for_function(
+        "document.querySelector('#sampling .notice') && !document.querySelector('.waiting, [aria-busy=true]')"
+    )
 
 
 def drag_cost(page: Page, slowdown: int) -> float:
@@ -67,28 +59,38 @@ def drag_cost(page: Page, slowdown: int) -> float:
     session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
 
     def busy() -> float:
-        metrics = session.send("Performance.getMetrics")["metrics"]
-        return float(next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration"))
+        spent = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
+        return float(spent["TaskDuration"] - spent["DevToolsCommandDuration"])  # less the cost of asking
 
-    height, costs = box["y"] + box["height"] / 2, []
-    page.mouse.move(box["x"] + box["width"] / 2, height)
-    page.mouse.down()
+    def mouse(kind: str, share: float) -> None:
+        """Not `page.mouse`, which runs scripts of its own in the page at each move of a drag."""
+        place = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+        session.send("Input.dispatchMouseEvent", {"type": kind, "button": "left", "clickCount": 1, **place})
+
+    mouse("mousePressed", 0.5)
+    costs, stop = [], page.input_value("#temperature")
     for share in [*np.linspace(0.02, 0.98, 35), *np.linspace(0.95, 0.05, 33)] * 2:  # a new stop at each move
         before = busy()
-        page.mouse.move(box["x"] + share * box["width"], height)
-        page.wait_for_timeout(40 * slowdown**0.5)
+        mouse("mouseMoved", share)
+        time.sleep(1 / 60)
         costs.append(busy() - before)
-    page.mouse.up()
+    mouse("mouseReleased", 0.05)
+    assert page.input_value("#temperature") != stop, "the drag moved nothing"
     return quantiles(costs, n=20)[-1]
 
 
 def lab_rows(browser: Browser, site: Path) -> Iterator[Row]:
     feature = "Slider, 95th percentile of main-thread work"
+    with browser.new_page() as page:
+        page.set_content(BARE_SLIDER)
+        bare = drag_cost(page, 4)
     for name, state in [("answers hidden", ""), ("every figure shown", "reveal=1")]:
         with lab(browser, site, state) as page:
             seconds = drag_cost(page, 4)
         case = f"course table, N = 6,000, CPU slowed 4x, {name}"
-        yield Row(feature, "page", case, Cost(seconds), target="under 16 ms", met=seconds < 0.016)
+        yield Row(feature, "page", case, Cost(seconds), "a bare slider", bare, "under 16 ms", seconds < 0.016)
+    with lab(browser, site) as page:
+        yield Row(feature, "page", "the same, at full speed", Cost(drag_cost(page, 1)))
 
     with lab(browser, site, "n=1000000") as page:
         seconds = median(page.evaluate(UNTIL_COUNTED, stop) for stop in range(12, 33))
@@ -97,14 +99,13 @@ def lab_rows(browser: Browser, site: Path) -> Iterator[Row]:
         "From input to counts on screen", "page", case, Cost(seconds), target="100 ms", met=seconds < 0.1
     )
 
-    for widths in ([10] * 3, [10] * 4, [10_000], [2] * 13, [10] * 5):
-        case = f"{int(np.prod(widths)):,} sequences of {len(widths)}"
-        content = table_text(widths)
+    for shape, sequences in product((wide, bushy, deep, lopsided), (10_000, 100_000)):
+        case = f"{shape.__name__}, {sequences:,} sequences"
         with lab(browser, site, "") as page:
-            seconds = seconds_of(lambda: open_table(page, content))  # noqa: B023
-            yield Row("Open a table", "page", case, Cost(seconds, heap(page)))
+            seconds = seconds_of(partial(open_table, page, as_file(shape(sequences))))
+            yield Row("Open a table", "page", case, Cost(seconds, resident(browser)))
             seconds = drag_cost(page, 1)
-        target = "under 50 ms" if np.prod(widths) == 10_000 else ""
+        target = "under 50 ms" if sequences == 10_000 else ""
         yield Row(feature, "page", case, Cost(seconds), target=target, met=seconds < 0.05 if target else None)
 
 
@@ -117,7 +118,7 @@ def first_load(browser: Browser, site: Path, language: str, name: str, state: st
             page.evaluate("performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd") / 1000
         )
         page.wait_for_timeout(1000)
-        memory = heap(page)
+        memory = resident(browser)
     files = [Path(url2pathname(urlsplit(url).path)) for url in loaded if url.startswith("file:")]
     size = sum(len(gzip.compress(file.read_bytes())) for file in files)
     limited = name == "decoding"
@@ -133,9 +134,7 @@ def first_load(browser: Browser, site: Path, language: str, name: str, state: st
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        site, browser = Path(folder), chromium.launch(playwright)
-        write_folder(site, site_files())
+    with browser_and_site() as (browser, site):
         for page in all_pages():
             yield first_load(browser, site, "en", page.name)
         yield first_load(browser, site, "zh", "decoding", "reveal=1")  # the heaviest: it starts the worker

@@ -1,7 +1,6 @@
 """The playground in Chromium, and a corpus through the page, the command line and the API."""
 
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,18 +11,15 @@ from statistics import median, quantiles
 from typing import Any
 
 import numpy as np
-import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
-from benchmarks import playground_texts
+from benchmarks import inputs
+from benchmarks.browser import browser_and_site, resident
 from benchmarks.harness import ROOT, Cost, Row, likeliest, seconds_of, time_call, time_command
-from likeliest.files import write_folder
 from likeliest.objectives import corpus, corpus_training, training, weights, world
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.settings import Settings
 from likeliest.publish.bundle import NODE_MODULES
-from likeliest.publish.site import site_files
-from tooling import chromium
 
 STEPS, ROUNDS = 30, 3
 CORPUS_STEPS = 50
@@ -69,14 +65,6 @@ def playground(browser: Browser, site: Path, state: str = "") -> Iterator[Page]:
         page.goto(f"{(site / 'en' / 'playground.html').as_uri()}#{state}")
         page.wait_for_function("window.answered && !document.querySelector('[aria-busy=true]')", polling=50)
         yield page
-
-
-def resident(browser: Browser) -> int:
-    """The memory of the largest page process, which holds the workers too."""
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    return max(
-        psutil.Process(each["id"]).memory_info().rss for each in processes if each["type"] == "renderer"
-    )
 
 
 def peer_input() -> list[Any]:
@@ -146,18 +134,18 @@ def long_run(browser: Browser, page: Page) -> Iterator[Row]:
     )
 
 
-def corpora(browser: Browser, site: Path, folder: Path) -> Iterator[Row]:
+def corpora(browser: Browser, site: Path) -> Iterator[Row]:
     seed = int(np.random.default_rng().integers(2**32))
-    for language in (playground_texts.english, playground_texts.chinese):
+    for language in (inputs.english, inputs.chinese):
         for label, size in CORPUS_SIZES.items():
-            (path := folder / "corpus.txt").write_bytes(language(size, seed).encode())
+            (path := site / "corpus.txt").write_bytes(language(size, seed).encode())
             name = f"{label} of {language.__name__.capitalize()}"
             yield Row("Read a corpus", "Python API", name, time_call(partial(corpus.read, path)))
             with playground(browser, site, f"own-models=gpt&own-steps={CORPUS_STEPS}") as page:
                 page.evaluate("likeliest.train({ steps: 1 })")  # starts the worker
                 seconds = seconds_of(partial(open_corpus, page, path))
                 yield Row("Read a corpus", "page", name, Cost(seconds, resident(browser)))
-                if language is playground_texts.english:
+                if language is inputs.english:
                     yield from train_on(browser, page, path, name)
 
 
@@ -180,10 +168,7 @@ def train_on(browser: Browser, page: Page, path: Path, name: str) -> Iterator[Ro
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        site = Path(scratch, "site")
-        write_folder(site, site_files())
-        browser = chromium.launch(playwright)
+    with browser_and_site() as (browser, site):
         with playground(browser, site) as page:
             painted = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
             longest = page.evaluate("Math.max(50, longest)")  # browsers report no shorter ones
@@ -194,4 +179,4 @@ def run() -> Iterator[Row]:
             yield from steps(page)
         with playground(browser, site, "models=gpt") as page:
             yield from long_run(browser, page)
-        yield from corpora(browser, site, Path(scratch))
+        yield from corpora(browser, site)

@@ -1,19 +1,14 @@
 """Python in the page: starting it, running cells, stopping one, and its speed beside CPython's."""
 
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.browser import browser_and_site, resident
 from benchmarks.harness import Cost, Row, time_call
-from benchmarks.pages import table_text
-from benchmarks.playground import resident
+from benchmarks.inputs import as_file, bushy
 from likeliest.decoding import decode
-from likeliest.files import write_folder
-from likeliest.publish.site import site_files
-from tooling import chromium
 
 # Presses one of a cell's buttons, and gives the seconds until the cell is idle and drawn.
 PRESS = """async ([name, label]) => {
@@ -53,19 +48,16 @@ def cell_rows(page: Page) -> Iterator[Row]:
 
 
 def decode_rows(page: Page) -> Iterator[Row]:
-    sizes = [([2, 2], 10**3), ([2, 2], 10**6), ([2, 2], 10**7), ([10] * 4, 10**3), ([10] * 5, 10**3)]
-    for widths, samples in sizes:
-        text = table_text(widths).decode()
+    for sequences, samples in [(4, 10**3), (4, 10**6), (4, 10**7), (10**4, 10**3), (10**5, 10**3)]:
+        text = as_file(bushy(sequences)).decode()
         seconds = page.evaluate(DECODE, {"table": text, "options": {"samples": samples}})
         native = time_call(partial(decode, text, samples=samples), repeats=1, memory=False)
-        case = f"{widths[0] ** len(widths):,} sequences, {samples:,} samples"
+        case = f"{sequences:,} sequences, {samples:,} samples"
         yield Row("decode in Pyodide", "page", case, Cost(seconds), "CPython", native.seconds)
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        site, browser = Path(folder), chromium.launch(playwright)
-        write_folder(site, site_files())
+    with browser_and_site() as (browser, site):
         page = browser.new_page()
         page.goto((site / "en" / "python.html").as_uri())
         seconds = page.evaluate(PRESS, ["table", "Run"])

@@ -17,15 +17,20 @@ export function seedFrom(seed: number | string): number {
 
 /** The linear congruential generator: state = (MULTIPLIER * state + INCREMENT) mod 2^32. */
 export class Lcg {
-  state: number;
+  // A typed cell keeps the state an integer, and does the mod. A plain field would hold it as a float.
+  private cell = new Uint32Array(1);
 
   constructor(seed: number) {
-    this.state = seed % MODULUS;
+    this.cell[0] = seed % MODULUS;
+  }
+
+  get state(): number {
+    return this.cell[0];
   }
 
   random(): number {
-    this.state = (Math.imul(MULTIPLIER, this.state) + INCREMENT) >>> 0;
-    return this.state / MODULUS;
+    this.cell[0] = Math.imul(MULTIPLIER, this.cell[0]) + INCREMENT;
+    return this.cell[0] / MODULUS;
   }
 
   /** Jump ahead by squaring: each round doubles how far one step goes. */
@@ -33,7 +38,7 @@ export class Lcg {
     let multiplier = MULTIPLIER;
     let increment = INCREMENT;
     for (let left = count; left > 0; left = Math.floor(left / 2)) {
-      if (left % 2) this.state = (Math.imul(multiplier, this.state) + increment) >>> 0;
+      if (left % 2) this.cell[0] = Math.imul(multiplier, this.cell[0]) + increment;
       increment = Math.imul(multiplier + 1, increment);
       multiplier = Math.imul(multiplier, multiplier);
     }

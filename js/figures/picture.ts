@@ -16,15 +16,7 @@ const PAINT = [
     "text-anchor",
     "dominant-baseline",
   ],
-  ...[
-    "stroke",
-    "stroke-width",
-    "stroke-opacity",
-    "stroke-dasharray",
-    "stroke-linecap",
-    "stroke-linejoin",
-    "vector-effect",
-  ],
+  ...["stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"],
 ];
 
 function make(tag: string, attributes: Record<string, string | number>): SVGElement {

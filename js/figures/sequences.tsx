@@ -5,7 +5,7 @@ import { shell } from "../shell/labels";
 import { shownLeaves } from "./folding";
 import { brief, probability, whole } from "./format";
 import { type Key, paint } from "./legend";
-import { textWidth } from "./measure";
+import { textWidth, useWidth } from "./measure";
 import { jointText, nameOf } from "./naming";
 import { Pointable, type Pointer } from "./pointing";
 import type { Sheet } from "./sheet";
@@ -75,7 +75,8 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
         ),
       ),
     );
-  const x = (p: number) => Math.round(10_000 * Math.min(1, p / max)) / 10;
+  const [axis, width] = useWidth();
+  const x = (p: number) => Math.round(10 * width * Math.min(1, p / max)) / 10;
   const rest = (value: (place: number) => number) => {
     const shown = new Set(places);
     let sum = 0;
@@ -100,7 +101,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
             <span class="visually-hidden">{shell("sequence")}</span>
           </th>
           <td>
-            <div class="scale">
+            <div class="scale" ref={axis}>
               <span>0</span>
               <span>{brief(max)}</span>
             </div>
@@ -124,7 +125,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
             <tr key={leaf}>
               <th scope="row">{nameOf(table, leaf)}</th>
               <td>
-                <svg viewBox="0 0 1000 36" preserveAspectRatio="none" aria-hidden="true">
+                <svg viewBox={`0 0 ${width} 36`} preserveAspectRatio="none" aria-hidden="true">
                   {band && (
                     <rect
                       class="band"
@@ -148,7 +149,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
                     <path
                       class="repeats"
                       d={drawn.repeats
-                        .map((run, i) => `M${x(share(run[places[row]]))} ${17 + 4 * i}h0`)
+                        .map((run, i) => `M${x(share(run[places[row]]))} ${17 + 4 * i}v0.1`)
                         .join("")}
                     />
                   )}

@@ -1,4 +1,5 @@
 /** Exact probabilities against sampled counts, with the measures of the distribution. */
+import { useComputed } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { binomialBand } from "../decoding/audit";
 import type { Exact } from "../decoding/exact";
@@ -88,53 +89,65 @@ interface Props extends OnBench {
   tagged?: boolean;
 }
 
-export function SamplingFigure({ bench, beside, measured, tagged, ...frame }: Props) {
-  const [table, exact] = [bench.table.value, bench.exact.value];
+const drawnFor = ({ bench, beside }: Props) =>
+  beside && !bench.tooManyDraws.value ? drawnOn(bench, beside === "repeats") : undefined;
+
+function Counts(props: Props) {
+  const { bench, measured, tagged } = props;
+  const [table, exact, drawn] = [bench.table.value, bench.exact.value, drawnFor(props)];
   const pointer = usePointer(table);
-  const refusal = beside && bench.tooManyDraws.value;
-  const drawn = beside && !refusal ? drawnOn(bench, beside === "repeats") : undefined;
-  const parity = drawn?.counts && parityOf(bench, drawn);
-  const caption = (
+  if (!exact) return <Waiting />;
+  const summed = MEASURES.slice(0, 3).includes(pointer.value?.kind as Measure);
+  return (
     <>
-      {drawn &&
-        t("drawnWith", {
-          samples: whole(drawn.samples),
-          seed: bench.seed.value,
-          generator: t(bench.rng.value),
-        })}{" "}
-      {shapingNote(bench)} {parity && <span data-parity={parity}>{t(`parity.${parity}`)}</span>}
+      {stalled.value && <Waiting />}
+      <SequenceBars
+        table={table}
+        q={exact.q}
+        pointer={pointer}
+        drawn={drawn}
+        keep={[exact.mode.node]}
+        tagged={tagged}
+        lit={summed}
+      />
+      {measured && <Measures exact={exact} pointer={pointer} />}
+      <Formula text={explain(table, exact, drawn, pointer.value)} />
     </>
   );
+}
+
+/** The frame does not read the temperature, so a drag redraws only `Counts`. */
+export function SamplingFigure(props: Props) {
+  const { bench, beside, name, title, controls } = props;
+  const refusal = beside && bench.tooManyDraws.value;
+  const parity = useComputed(() => {
+    const drawn = drawnFor(props);
+    return drawn?.counts && parityOf(bench, drawn);
+  }).value;
+  const source = {
+    samples: whole(bench.samples.value),
+    seed: bench.seed.value,
+    generator: t(bench.rng.value),
+  };
   return (
     <BenchFigure
-      {...frame}
-      bench={bench}
+      {...{ bench, name, title, controls }}
       uses={beside ? SAMPLING : SHAPING}
-      caption={caption}
-      data={() => exact && sequenceSheet(table, exact.q, drawn)}
+      data={() => bench.exact.value && sequenceSheet(bench.table.value, bench.exact.value.q, drawnFor(props))}
+      caption={
+        <>
+          {beside && t("drawnWith", source)} {shapingNote(bench)}{" "}
+          {parity && <span data-parity={parity}>{t(`parity.${parity}`)}</span>}
+        </>
+      }
     >
       {refusal && (
         <p class="problem" role="alert">
           {say(refusal)}
         </p>
       )}
-      {drawn && <Legend keys={sequenceKeys({ [beside ?? ""]: true })} />}
-      {(!exact || stalled.value) && <Waiting />}
-      {exact && (
-        <>
-          <SequenceBars
-            table={table}
-            q={exact.q}
-            pointer={pointer}
-            drawn={drawn}
-            keep={[exact.mode.node]}
-            tagged={tagged}
-            lit={MEASURES.slice(0, 3).includes(pointer.value?.kind as Measure)}
-          />
-          {measured && <Measures exact={exact} pointer={pointer} />}
-          <Formula text={explain(table, exact, drawn, pointer.value)} />
-        </>
-      )}
+      {beside && <Legend keys={sequenceKeys({ [beside]: true })} />}
+      <Counts {...props} />
     </BenchFigure>
   );
 }

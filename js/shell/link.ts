@@ -1,5 +1,5 @@
 /** The page's state is a list of fields, and the address's hash is those that differ from their defaults. */
-import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Codec } from "./codecs";
 import { shell } from "./labels";
 
@@ -101,17 +101,18 @@ export function followAddress(afterLoad: () => void): void {
   }
 
   load();
-  effect(() => {
-    for (const { written } of fields.values()) written.value;
-    clearTimeout(timer);
-    timer = window.setTimeout(record, QUIET_MS);
-  });
+  for (const { written } of fields.values()) {
+    written.subscribe(() => {
+      clearTimeout(timer);
+      if (!dragging) timer = window.setTimeout(record, QUIET_MS);
+    });
+  }
   addEventListener("hashchange", load);
   addEventListener("pointerdown", () => {
     record();
     dragging = true;
   });
-  for (const end of ["pointerup", "pointercancel", "keydown"]) {
+  for (const end of ["pointerup", "pointercancel", "keydown", "change"]) {
     addEventListener(end, () => {
       if (dragging) setTimeout(record);
       dragging = false;

@@ -50,7 +50,8 @@ export function startPresenting(): void {
   main.focus();
 }
 
-const fits = () => main.getBoundingClientRect().height <= innerHeight - TOOLBAR_HEIGHT;
+// By the body, since browsers disagree on whether a zoomed element's own box is scaled.
+const fits = () => document.body.offsetHeight <= innerHeight - TOOLBAR_HEIGHT;
 
 function fitToScreen(): void {
   let zoom = slide.value ? Math.min(LARGEST_ZOOM, innerWidth / NARROWEST_LAYOUT) : 1;
