@@ -19,8 +19,8 @@ from benchmarks.inputs import as_file, bushy, deep, lopsided, wide
 from likeliest.publish.page import all_pages
 
 # The least that a slider can cost, as the baseline: it only prints its value.
-BARE_SLIDER = """<input id="temperature" type="range" max="41" style="width: 500px" oninput="out.textContent = value">
-<p id="out">"""
+BARE_SLIDER = """<p id="out"></p>
+<input id="temperature" type="range" max="41" style="width: 500px" oninput="out.textContent = value">"""
 
 # From an input to the moment that the figure shows its counts again.
 UNTIL_COUNTED = """async (value) => {

@@ -40,7 +40,7 @@ def main(pytest_options: list[str]) -> None:
         "ruff format": (*PYTHON, "ruff", "format", "--check"),
         "mypy": (*PYTHON, "mypy"),
         "tsc": ("node", str(NODE_MODULES / "typescript/bin/tsc")),
-        "biome": ("node", str(NODE_MODULES / "@biomejs/biome/bin/biome"), "ci", "--error-on-warnings"),
+        "biome": ("node", str(NODE_MODULES / "@biomejs/biome/bin/biome"), "check", "--error-on-warnings"),
         "pytest": (*PYTHON, "pytest", "-q", "-n", "2", "--dist", "loadfile", *pytest_options),
     }
     failed = []

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
-from benchmarks import playground_texts as texts
+from benchmarks import inputs as texts
 from likeliest.errors import InputError
 from likeliest.objectives import corpus, corpus_training, weights
 from likeliest.objectives.corpus_tokens import join_tokens, split_tokens

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import playground_texts as texts
+from benchmarks import inputs as texts
 from likeliest.objectives import corpus, corpus_training, weights
 from likeliest.objectives.settings import Settings
 from tests.playground.driving import MODELS, SLOW, bars, give_file, row, save, settled, shown

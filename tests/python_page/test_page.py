@@ -98,12 +98,12 @@ def test_the_compare_button_agrees_and_notices_a_changed_python(page):
         return int(page.locator("[data-differing]").get_attribute("data-differing", timeout=PATIENCE))
 
     assert differing() == 0
-    change = "from likeliest.decoding import rng\nrng.INCREMENT += %d\nrng._jumps.cache_clear()"
-    Cell(page, "joint").write(change % 2).run()
+    change = "from likeliest.decoding import rng\nrng.GENERATORS['lcg'] = rng.%s"
+    Cell(page, "joint").write(change % "MersenneTwister").run()
     try:
         assert differing() > 0
     finally:
-        Cell(page, "joint").write(change % -2).run()
+        Cell(page, "joint").write(change % "Lcg").run()
 
 
 def test_the_audit_rejects_the_starter_and_passes_the_solution(page):
