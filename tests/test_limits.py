@@ -47,4 +47,4 @@ def test_one_message_and_nothing_written(case, tmp_path):
     assert (result.returncode, result.stdout) == (2, ""), result.stderr
     [message] = result.stderr.splitlines()
     assert limit in message
-    assert os.listdir(tmp_path) == ["FILE"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "FILE"]
