@@ -31,9 +31,10 @@ export function BarChart({ label, bars, max = 1, rules = [] }: Props) {
   const right = width - Math.max(48, widest(bars.map((bar) => bar.text)));
   const x = (value: number) => left + (right - left) * Math.min(1, Math.max(0, value / max) || 0);
   const bottom = bars.length * pitch;
+  const height = bottom + 4 + 16 * rules.length;
   return (
     <div ref={box} class="chart">
-      <svg viewBox={`0 0 ${width} ${bottom + 4 + 16 * rules.length}`} role="img" aria-label={label}>
+      <svg viewBox={`0 0 ${width} ${height}`} height={height} role="img" aria-label={label}>
         {bars.map((bar, i) => (
           <g key={i} transform={`translate(0 ${(i + 1) * pitch - 14})`}>
             <text

@@ -3,6 +3,7 @@ import { children, isLeaf, path, type Table } from "../decoding/table";
 
 const SHOWN_WHOLE = 16;
 const MOST_LINES = 14;
+const LINES_IN_VIEW = 20;
 const UNFOLDED_AT_ONCE = 8;
 
 const ranked = new WeakMap<Table, number[]>();
@@ -58,6 +59,8 @@ export function fold(table: Table, keep: readonly number[], opened: readonly num
     for (const child of likeliestFirst(hiddenBelow(node)).slice(0, UNFOLDED_AT_ONCE)) showThrough(child);
   }
 
+  // A tree that must scroll hangs from its top left corner, where the reader starts.
+  const tall = lineCount() > LINES_IN_VIEW;
   const folded: Folded = { nodes: new Map(), folds: [], lines: 0 };
   function place(node: number): number {
     folded.nodes.set(node, 0); // now, so that the keyboard meets a parent before its children
@@ -65,7 +68,7 @@ export function fold(table: Table, keep: readonly number[], opened: readonly num
     const hidden = hiddenBelow(node);
     if (hidden.length) folded.folds.push({ parent: node, hidden, line: folded.lines });
     if (hidden.length || !lines.length) lines.push(folded.lines++);
-    folded.nodes.set(node, (lines[0] + lines[lines.length - 1]) / 2);
+    folded.nodes.set(node, tall ? lines[0] : (lines[0] + lines[lines.length - 1]) / 2);
     return folded.nodes.get(node) as number;
   }
   place(0);

@@ -45,10 +45,6 @@ interface Props {
   x: Axis;
   y: Axis;
   series: readonly Series[];
-  bands?: readonly {
-    points: readonly (readonly [x: number, low: number, high: number])[];
-    colour?: Colour;
-  }[];
   rules?: readonly Rule[];
   height?: number;
   /** Drawn on top, and alone redrawn while the other properties keep their identity. */
@@ -85,11 +81,6 @@ function pathOf(points: readonly Point[], { x, y }: Scales): string {
     .join("");
 }
 
-function ribbonOf(points: readonly (readonly number[])[], scales: Scales): string {
-  const edge = (side: number) => points.filter(finite).map((point): Point => [point[0], point[side]]);
-  return pathOf([...edge(1), ...edge(2).reverse()], scales);
-}
-
 /** Moves labels apart as little as it takes, keeping their order. */
 function spread(wanted: number[], bottom: number): number[] {
   const order = wanted.map((_, i) => i).sort((a, b) => wanted[a] - wanted[b]);
@@ -101,7 +92,7 @@ function spread(wanted: number[], bottom: number): number[] {
   return placed;
 }
 
-function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, height: number) {
+function draw({ x, y, series, rules = [] }: Props, width: number, height: number) {
   const yTicks = ticksOf(y, Math.round(height / 60));
   const named = series.filter(({ label, points }) => label && points.length);
   const nameRoom = Math.min(
@@ -140,9 +131,6 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
             {tickText(x, tick)}
           </text>
         </g>
-      ))}
-      {bands.map(({ points, colour }, i) => (
-        <path key={i} class="band" style={paint(colour)} d={ribbonOf(points, scales)} />
       ))}
       {series.map(({ points, colour, dash, faint, dots }, i) => (
         <g key={i} class={faint ? "faint" : undefined} style={paint(colour)}>
@@ -186,11 +174,8 @@ function draw({ x, y, series, bands = [], rules = [] }: Props, width: number, he
 
 export function LineChart(props: Props) {
   const [box, width] = useWidth();
-  const { x, y, series, bands, rules, height = 280 } = props;
-  const { plot, scales } = useMemo(
-    () => draw(props, width, height),
-    [x, y, series, bands, rules, width, height],
-  );
+  const { x, y, series, rules, height = 280 } = props;
+  const { plot, scales } = useMemo(() => draw(props, width, height), [x, y, series, rules, width, height]);
   return (
     <div ref={box} class="chart">
       <svg viewBox={`0 0 ${width} ${height}`} height={height} role="img" aria-label={props.label}>

@@ -26,6 +26,8 @@ interface Props {
   keep?: readonly number[];
   /** The end of the axis, where several charts share one. */
   max?: number;
+  /** Its numbers never change, so no room is kept for longer ones. */
+  still?: boolean;
   /** Lights every exact probability, as the terms of a sum. */
   lit?: boolean;
   /** Marks the counts with `data-count`. One figure on a page does. */
@@ -56,7 +58,7 @@ export function sequenceSheet(table: Table, q: Distribution, drawn?: Drawn): She
 }
 
 /** 1, unless every bar would be a sliver. */
-function axisEnd(longest: number): number {
+export function axisEnd(longest: number): number {
   if (longest > 0.2 || longest <= 0) return 1;
   const decade = 10 ** Math.floor(Math.log10(longest));
   return decade * ([2, 5].find((step) => step * decade > 1.1 * longest) ?? 10);
@@ -84,10 +86,9 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
     return sum;
   };
   const nameWidth = 12 + Math.max(...leaves.map((leaf) => textWidth(nameOf(table, leaf), 15, 700)));
-  // On an axis of its own the figure may be dragged, so the column keeps room for the longest form.
   const exactTexts = [
     shell("exact"),
-    props.max ? "" : "0.0×10⁻⁰⁰",
+    props.still ? "" : "0.0×10⁻⁰⁰",
     ...leaves.map((leaf) => jointText(q, leaf)),
   ];
   const exactWidth = 14 + Math.max(...exactTexts.map((text) => textWidth(text, 15)));

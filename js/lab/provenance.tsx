@@ -8,7 +8,9 @@ export function Provenance({ table }: { table: Table }) {
   if (typeof model !== "string" || typeof prompt !== "string") return null;
   return (
     <p class="notice">
-      {t("source", { model })} <span class="token wraps">{prompt}</span> {t("keptNote")}
+      {t("source", { model })} <span class="token wraps">{prompt}</span>
+      <br />
+      {t("keptNote")}
     </p>
   );
 }

@@ -191,7 +191,7 @@ function Panels({ table, panels }: { table: Table; panels: { bench: Bench; exact
         {panels.map(({ bench, exact, drawn }, i) => (
           <div key={i}>
             <p class="panel-title">T = {bench.temperature.value}</p>
-            <SequenceBars table={table} q={exact.q} pointer={pointers[i]} drawn={drawn} max={0.5} />
+            <SequenceBars table={table} q={exact.q} pointer={pointers[i]} drawn={drawn} max={0.5} still />
           </div>
         ))}
       </div>

@@ -7,7 +7,7 @@ import { DASHES, Legend } from "../figures/legend";
 import { type Axis, LineChart, type Scales, type Series } from "../figures/lines";
 import { nameOf } from "../figures/naming";
 import { Formula, Pointable, usePointers } from "../figures/pointing";
-import { SequenceBars } from "../figures/sequences";
+import { axisEnd, SequenceBars } from "../figures/sequences";
 import {
   divisorsOf,
   measureText,
@@ -29,6 +29,10 @@ export function ScopesFigure({ bench }: OnBench) {
   const [table, exact, temperature] = [bench.table.value, bench.exact.value, bench.temperature.value];
   const { pointers, latest } = usePointers(table, SCOPES.length);
   const keep = [bench.picks.value.greedy.node];
+  const bars = SCOPES.flatMap((scope) =>
+    shownLeaves(table, keep).map((leaf) => exact?.tempered[scope].joint[leaf] ?? 0),
+  );
+  const max = axisEnd(Math.max(...bars));
   const formula = latest?.kind === "joint" ? temperedFormula : normaliserFormula;
 
   function normalisers(scope: Scope, panel: number) {
@@ -76,7 +80,13 @@ export function ScopesFigure({ bench }: OnBench) {
             {SCOPES.map((scope, panel) => (
               <div key={scope} data-scope={scope}>
                 <p class="panel-title">{scopeName(scope)}</p>
-                <SequenceBars table={table} q={exact.tempered[scope]} pointer={pointers[panel]} keep={keep} />
+                <SequenceBars
+                  table={table}
+                  q={exact.tempered[scope]}
+                  pointer={pointers[panel]}
+                  keep={keep}
+                  max={max}
+                />
                 <p class="normalisers">{temperature > 0 ? normalisers(scope, panel) : t("noNormaliser")}</p>
               </div>
             ))}

@@ -1,7 +1,7 @@
 /** Presenting: the lesson's own questions and figures, one at a time, as large as the screen allows. */
 import { effect, untracked } from "@preact/signals";
 import { setRevealed } from "./predict";
-import { nameOf, slide } from "./view";
+import { nameOf, questions, slide } from "./view";
 
 const LARGEST_ZOOM = 2;
 const NARROWEST_LAYOUT = 680;
@@ -22,7 +22,7 @@ function slidesOf(part: Element): Slide[] {
       // A figure just before a question sets it up, so they share a slide. Without one, the prose does.
       const before = block.previousElementSibling;
       const prose = (element: Element | null): Element[] =>
-        element?.matches("p, .math") ? [...prose(element.previousElementSibling), element] : [];
+        element?.matches("p, .math, pre") ? [...prose(element.previousElementSibling), element] : [];
       const setUp = before?.matches(".slot") ? (slides.pop()?.shown ?? []) : prose(before).slice(-3);
       const inside = (selector: string) => [...block.querySelectorAll(`:scope > ${selector}`)];
       const figures = inside("details > .slot");
@@ -33,7 +33,9 @@ function slidesOf(part: Element): Slide[] {
       slides.push(...answers.map((shown) => ({ shown, question: block, answered: true })));
     }
   }
-  return slides;
+  // In a lab, a chapter of prose alone still has to be shown, since later questions rest on it.
+  const proseOnly = !slides.length && part.matches(".chapter") && questions.length > 0;
+  return proseOnly ? [{ shown: [...part.children] }] : slides;
 }
 
 const main = document.querySelector("main") as HTMLElement;

@@ -17,7 +17,7 @@ STAGE = """async () => {
   return {
     at: document.querySelector("#toolbar output").textContent,
     slots: shown(".slot"), questions: shown(".question"), answers: shown(".predict > details[open]"),
-    sideways: scrollWidth > innerWidth, below: scrollHeight - innerHeight,
+    titles: shown("main h2"), sideways: scrollWidth > innerWidth, below: scrollHeight - innerHeight,
   };
 }"""
 
@@ -56,7 +56,7 @@ def test_a_presenter_gets_through_with_a_clicker(visit, name):
         stages.append(page.evaluate(STAGE))
         assert len(stages) < 200
     for stage in stages:
-        assert stage["slots"] <= 1 <= stage["slots"] + stage["questions"], stage
+        assert stage["slots"] <= 1 == stage["titles"], stage
         assert not stage["sideways"], stage
     assert (
         sum(stage["questions"] and not stage["answers"] for stage in stages)

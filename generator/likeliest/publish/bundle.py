@@ -82,7 +82,7 @@ def _scripts_and_styles() -> dict[str, bytes]:
             [
                 *("node", str(NODE_MODULES / "esbuild" / "bin" / "esbuild"), *entries),
                 *("--bundle", "--minify", "--format=iife", "--charset=utf8", "--log-level=warning"),
-                "--target=es2022,chrome100,firefox113,safari16.4",
+                "--target=es2022,chrome110,firefox115,safari16.4",
                 "--external:node:*",
                 # Runtimes ask where they were loaded from, and a file: address makes them throw.
                 '--define:import.meta.url="https://likeliest.invalid/"',
