@@ -252,3 +252,13 @@ export function FileButton(props: {
     </label>
   );
 }
+
+/** Controls that stay folded away until they are wanted. */
+export function More({ summary, children }: { summary: string; children: ComponentChildren }) {
+  return (
+    <details class="more">
+      <summary>{summary}</summary>
+      {children}
+    </details>
+  );
+}

@@ -48,3 +48,6 @@ export const showToken = (token: string): string =>
     .replaceAll("\n", "↵")
     .replaceAll("\t", "⇥")
     .replace(/\p{Cc}/gu, "�") || "∅";
+
+/** With its sign, to follow the letter p. */
+export const pValueText = (p: number): string => (p < 1e-9 ? `< ${powerOfTen(-9)}` : `= ${probability(p)}`);

@@ -2,7 +2,7 @@
 import { ALARM, type Verdict } from "../decoding/audit";
 import { type Distribution, path, type Table } from "../decoding/table";
 import { Select } from "../figures/controls";
-import { fixed, powerOfTen, probability, showToken, whole } from "../figures/format";
+import { fixed, powerOfTen, pValueText, showToken, whole } from "../figures/format";
 import { DASHES, Legend } from "../figures/legend";
 import { LineChart } from "../figures/lines";
 import { nameOf } from "../figures/naming";
@@ -18,7 +18,7 @@ const MOST_MARGINALS = 6;
 
 function verdictText(table: Table, { passed, impossible, pValue, worst }: Verdict): string {
   if (impossible) return t("verdict.impossible", { count: whole(impossible) });
-  const values = { p: pValue < 1e-9 ? `< ${powerOfTen(-9)}` : `= ${probability(pValue)}`, alarm: ALARM };
+  const values = { p: pValueText(pValue), alarm: ALARM };
   return passed
     ? t("verdict.passed", values)
     : t("verdict.failed", { ...values, sequence: nameOf(table, table.leaves[worst]) });

@@ -11,7 +11,7 @@ import { nameOf } from "../figures/naming";
 import { type Bench, MOST_STEPS } from "./bench";
 import { BenchFigure, Waiting } from "./frame";
 import { t } from "./page";
-import { More, type OnBench, SeedFields, SHAPING } from "./settings";
+import { MoreRow, type OnBench, SeedFields, SHAPING } from "./settings";
 
 const MOST_STEPS_SHOWN = 3;
 const generatorOf = (bench: Bench) => new GENERATORS[bench.rng.value](seedFrom(bench.seed.value));
@@ -113,9 +113,9 @@ export function DrawFigure({ bench }: OnBench) {
             {t("nextStep")}
           </Button>
           <Button onClick={() => go((sample + 2) * table.depth)}>{t("nextSample")}</Button>
-          <More>
+          <MoreRow>
             <SeedFields bench={bench} />
-          </More>
+          </MoreRow>
         </>
       }
     >

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { seedFrom } from "../decoding/rng";
 import { MAX_DRAWS } from "../decoding/sampling";
 import { MAX_ROWS } from "../decoding/table";
-import { Choice, NumberField, Select, Slider, TextField } from "../figures/controls";
+import { Choice, More, NumberField, Select, Slider, TextField } from "../figures/controls";
 import { whole } from "../figures/format";
 import type { Settings } from "../figures/sheet";
 import { type Bench, CONTROLS, type ControlName, HOTTEST, TRUNCATIONS, type Truncation } from "./bench";
@@ -82,11 +82,10 @@ export function SampleSizes({ bench }: OnBench) {
   );
 }
 
-export const More = ({ children }: { children: ComponentChildren }) => (
-  <details class="more">
-    <summary>{t("moreSettings")}</summary>
+export const MoreRow = ({ children }: { children: ComponentChildren }) => (
+  <More summary={t("moreSettings")}>
     <div class="row">{children}</div>
-  </details>
+  </More>
 );
 
 export const SeedFields = ({ bench }: OnBench) => (
@@ -108,7 +107,7 @@ const ExactTemperature = ({ bench }: OnBench) => (
 );
 
 export const MoreSettings = ({ bench, sampled = false }: OnBench & { sampled?: boolean }) => (
-  <More>
+  <MoreRow>
     <ExactTemperature bench={bench} />
     <Select
       label={t("scope")}
@@ -130,7 +129,7 @@ export const MoreSettings = ({ bench, sampled = false }: OnBench & { sampled?: b
         whole={rule === "topK"}
       />
     ))}
-  </More>
+  </MoreRow>
 );
 
 /** What shapes q besides the slider, so that a folded setting never changes a figure unseen. */

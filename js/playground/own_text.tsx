@@ -1,6 +1,7 @@
 /** Takes the reader's text, and says what became of it. The text goes to a worker and nowhere else. */
 import { batch, signal } from "@preact/signals";
 import { Button, FileButton, Select } from "../figures/controls";
+import { ENCODINGS } from "../figures/encodings";
 import { Figure } from "../figures/figure";
 import { percent, showToken, whole } from "../figures/format";
 import { type Corpus, MAX_BYTES, MAX_MEGABYTES } from "../models/corpus";
@@ -12,7 +13,6 @@ import { explain, manifest, t } from "./page";
 import { writeQuestion } from "./question";
 import { own } from "./subject";
 
-const ENCODINGS = ["utf-8", "gb18030", "big5", "utf-16le", "utf-16be", "windows-1252"];
 const COMMONEST_SHOWN = 12;
 const EXAMPLE_LENGTH = 12;
 /** A browser takes seconds to lay out a text box that holds megabytes, so a long paste is used without being shown. */

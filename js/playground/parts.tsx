@@ -1,6 +1,4 @@
-/** Pieces that several of the page's figures share. */
-import type { ComponentChildren } from "preact";
-import { Choice } from "../figures/controls";
+import { Choice, More } from "../figures/controls";
 import { probability, showToken, whole } from "../figures/format";
 import { paint } from "../figures/legend";
 import type { Settings } from "../figures/sheet";
@@ -8,15 +6,6 @@ import { joinTokens } from "../models/corpus_tokens";
 import { type Asked, world } from "./bench";
 import { t, WORLDS } from "./page";
 import { reviews, type Subject, WEIGHTS, weights } from "./subject";
-
-export function More({ summary, children }: { summary: string; children: ComponentChildren }) {
-  return (
-    <details class="more">
-      <summary>{summary}</summary>
-      {children}
-    </details>
-  );
-}
 
 export const WorldChoice = () => (
   <Choice label={t("world")} value={world} options={WORLDS.map((name) => [name, t(`world.${name}`)])} />

@@ -1,5 +1,5 @@
 /** Training, live: the controls, the two curves, and the list of runs. */
-import { Button, NumberField, TextField, Toggle } from "../figures/controls";
+import { Button, More, NumberField, TextField, Toggle } from "../figures/controls";
 import { Figure } from "../figures/figure";
 import { percent, whole } from "../figures/format";
 import { Legend } from "../figures/legend";
@@ -8,7 +8,7 @@ import { replacements } from "../models/lane";
 import { MODEL_NAMES } from "../models/manifest";
 import { type Bench, LONGEST_SEED, reviewBench, world } from "./bench";
 import { given, manifest, t } from "./page";
-import { More, WorldChoice } from "./parts";
+import { WorldChoice } from "./parts";
 import { LOSS_WINDOW, type Run, smoothLoss } from "./run";
 import { changesOf, dashOf, RunList } from "./run_list";
 

@@ -1,10 +1,10 @@
 /** Ways to change the review without typing, and whether the models were trained on it. */
-import { Button, Select } from "../figures/controls";
+import { Button, More, Select } from "../figures/controls";
 import { world } from "./bench";
 import { follow } from "./follow";
 import { reviewsOf } from "./loading";
 import { given, slots, t, template } from "./page";
-import { More, WeightsPicker } from "./parts";
+import { WeightsPicker } from "./parts";
 import { NO_WORD, writeQuestion } from "./question";
 import { reviews } from "./subject";
 

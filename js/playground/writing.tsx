@@ -1,7 +1,7 @@
 /** Lines written by each model, under a decoder from Lab 1. */
 import { computed } from "@preact/signals";
 import { MAX_BYTES } from "../decoding/table";
-import { Button, Choice, NumberField, Slider, TextField } from "../figures/controls";
+import { Button, Choice, More, NumberField, Slider, TextField } from "../figures/controls";
 import { Figure } from "../figures/figure";
 import { probability, scientific } from "../figures/format";
 import { splitTokens } from "../models/corpus_tokens";
@@ -15,7 +15,6 @@ import { asker } from "./loading";
 import { given, t, template } from "./page";
 import {
   ModelTitle,
-  More,
   NoModels,
   showLine,
   UnknownWords,

@@ -4,7 +4,7 @@ import { ALARM } from "../decoding/audit";
 import { type Message, word } from "../decoding/problem";
 import { type Distribution, find, makeTable, type Table } from "../decoding/table";
 import { Figure } from "../figures/figure";
-import { fixed, powerOfTen, probability, whole } from "../figures/format";
+import { fixed, probability, pValueText, whole } from "../figures/format";
 import { type Colour, Legend, paint } from "../figures/legend";
 import { nameOf, productFormula } from "../figures/naming";
 import { Formula, usePointer } from "../figures/pointing";
@@ -120,7 +120,7 @@ function Answers({ table, report }: { table: Table; report: Report }) {
 
 function Verdict({ table, audit }: { table: Table; audit: Audit }) {
   const values = {
-    p: audit.p_value < 1e-9 ? `< ${powerOfTen(-9)}` : `= ${probability(audit.p_value)}`,
+    p: pValueText(audit.p_value),
     alarm: ALARM,
     count: whole(audit.impossible),
     sequence: nameOf(table, table.leaves[audit.worst]),

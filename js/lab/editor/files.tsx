@@ -6,6 +6,7 @@ import { MAX_BYTES } from "../../decoding/table";
 import { needsJson, writeTable } from "../../decoding/writing";
 import { Button, CopyField, FileButton, Select } from "../../figures/controls";
 import { download } from "../../figures/download";
+import { ENCODINGS } from "../../figures/encodings";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
 import { goToPart } from "../../shell/start";
@@ -16,18 +17,6 @@ import { attempt, refuse } from "./status";
 
 export const EDITORS = ["tree", "grid", "text"] as const;
 export const editor = field("edit", "tree", oneOf(EDITORS));
-
-const ENCODINGS = [
-  "utf-8",
-  "gb18030",
-  "big5",
-  "utf-16le",
-  "utf-16be",
-  "windows-1252",
-  "windows-1251",
-  "shift_jis",
-  "euc-kr",
-];
 
 /** A file that was not UTF-8, kept so that the reader can try encodings on it. */
 const undecoded = signal<{ bytes: Uint8Array; encoding: string } | null>(null);
