@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page
 from benchmarks.browser import browser_and_site, resident
 from benchmarks.harness import Cost, Row, seconds_of
 from benchmarks.inputs import as_file, bushy, deep, lopsided, wide
-from likeliest.publish.page import all_pages
+from likeliest.publish.pages import all_pages
 
 # The least that a slider can cost, as the baseline: it only prints its value.
 BARE_SLIDER = """<p id="out"></p>

@@ -19,7 +19,7 @@ from benchmarks.harness import ROOT, Cost, Row, likeliest, seconds_of, time_call
 from likeliest.objectives import corpus, corpus_training, training, weights, world
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.settings import Settings
-from likeliest.publish.bundle import NODE_MODULES
+from likeliest.paths import NODE_MODULES
 
 STEPS, ROUNDS = 30, 3
 CORPUS_STEPS = 50

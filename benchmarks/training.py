@@ -31,9 +31,11 @@ def run() -> Iterator[Row]:
 
 def _api_rows() -> Iterator[Row]:
     from benchmarks import _eager
-    from likeliest.objectives import evaluation, study, weights
+    from likeliest.objectives import weights
+    from likeliest.objectives.measures import evaluation
     from likeliest.objectives.recipe import OBJECTIVES
     from likeliest.objectives.settings import Settings
+    from likeliest.objectives.study import store
     from likeliest.objectives.training import Run
     from likeliest.objectives.world import VOCABULARY, make_world
 
@@ -53,7 +55,7 @@ def _api_rows() -> Iterator[Row]:
             feature, "Python API", f"{API_STEPS} steps", cost, "eager PyTorch, every core", eager.seconds
         )
 
-    saved = weights.load(study.FOLDER / "weights" / "course-gpt.safetensors")
+    saved = weights.load(store.FOLDER / "weights" / "course-gpt.safetensors")
     for feature, measure in (
         ("The three demos", evaluation.demos),
         ("Controls and exact sums", evaluation.controls),

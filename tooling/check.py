@@ -4,11 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from likeliest import extras
 from likeliest.errors import InputError
-from likeliest.paths import ROOT
-from likeliest.publish.bundle import NODE_MODULES, install_node_modules
+from likeliest.paths import NODE_MODULES, ROOT
+from likeliest.publish.bundle import install_node_modules
 
 PYTHON = (sys.executable, "-m")
 
@@ -38,6 +39,7 @@ def main(pytest_options: list[str]) -> None:
     checks = {
         "ruff check": (*PYTHON, "ruff", "check"),
         "ruff format": (*PYTHON, "ruff", "format", "--check"),
+        "imports": (str(Path(sys.executable).with_name("lint-imports")), "--no-cache"),
         "mypy": (*PYTHON, "mypy"),
         "tsc": ("node", str(NODE_MODULES / "typescript/bin/tsc")),
         "biome": ("node", str(NODE_MODULES / "@biomejs/biome/bin/biome"), "check", "--error-on-warnings"),

@@ -16,7 +16,8 @@ class PackData(BuildHookInterface):  # type: ignore[type-arg]
         sys.path.insert(0, str(Path(self.root, "generator")))
         from likeliest.files import write_whole
         from likeliest.paths import BUNDLES, CACHE
-        from likeliest.publish.bundle import bundles, zipped
+        from likeliest.publish.bundle import bundles
+        from likeliest.publish.packing import zipped
 
         write_whole(CACHE / BUNDLES.name, zipped(bundles()))
         build_data["force_include"][str(CACHE / BUNDLES.name)] = f"likeliest/_data/{BUNDLES.name}"

@@ -9,5 +9,6 @@ ROOT = PACKAGE / "_data" if INSTALLED else PACKAGE.parents[1]
 SITE = ROOT / "site"
 REFERENCE = ROOT / "reference_outputs"
 CACHE = ROOT / ".cache"  # a checkout's only: nothing writes into an installed package
+NODE_MODULES = ROOT / "node_modules"
 BUNDLES = ROOT / "bundles.zip"  # a wheel's only
 PUBLIC = Path("likeliest-site") if INSTALLED else SITE / "public"

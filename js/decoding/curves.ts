@@ -1,9 +1,10 @@
 /** Where temperature changes which sequence is likeliest. */
 
 import { likeliest } from "./search";
-import type { Settings } from "./settings";
+import type { DecodeOptions } from "./settings";
 import type { Table } from "./table";
-import { type Truncations, transform } from "./transforms";
+import { transform } from "./transforms";
+import type { Truncations } from "./truncation";
 
 export interface Flip {
   temperature: number;
@@ -17,7 +18,7 @@ export interface Flip {
  */
 export function modeFlips(
   table: Table,
-  settings: Truncations & Pick<Settings, "scope">,
+  settings: Truncations & Pick<DecodeOptions, "scope">,
   low = 0.01,
   high = 100,
 ) {

@@ -2,12 +2,13 @@
 
 import { crossEntropy, entropy, kl, totalVariation } from "./measures";
 import { likeliest } from "./search";
-import type { Settings } from "./settings";
+import type { DecodeOptions } from "./settings";
 import type { Table } from "./table";
-import { type Truncations, temper, truncate } from "./transforms";
+import { temper, truncate } from "./transforms";
+import type { Truncations } from "./truncation";
 
 /** Every exact number that temperature and truncation change. `q` is what is sampled. */
-export function exact(table: Table, settings: Truncations & Pick<Settings, "temperature" | "scope">) {
+export function exact(table: Table, settings: Truncations & Pick<DecodeOptions, "temperature" | "scope">) {
   const tempered = {
     token: temper(table, settings.temperature, "token"),
     sequence: temper(table, settings.temperature, "sequence"),

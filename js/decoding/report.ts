@@ -5,11 +5,11 @@ import { readTable } from "./reading";
 import { GENERATORS, seedFrom } from "./rng";
 import { countSamples } from "./sampling";
 import { beam, greedy, likeliest } from "./search";
-import { type Settings, settingsFrom } from "./settings";
+import { type DecodeOptions, settingsFrom } from "./settings";
 import { sequence, type Table } from "./table";
 
 /** What `likeliest decode --json` prints, but with notices still to be worded. */
-export function decode(source: Table | string, options: Partial<Settings> = {}) {
+export function decode(source: Table | string, options: Partial<DecodeOptions> = {}) {
   const settings = settingsFrom(options);
   const table = typeof source === "string" ? readTable(source, settings) : source;
   const { q, ...measured } = exact(table, settings);

@@ -1,16 +1,14 @@
 /** The options of `decode`, with their defaults and ranges. */
 
 import { Problem } from "./problem";
+import { byRule, RULES, TRUNCATIONS } from "./truncation";
 
 export type Scope = "token" | "sequence";
 
 export const DEFAULTS = {
   temperature: 1,
   scope: "token" as Scope,
-  topK: null as number | null,
-  topP: null as number | null,
-  minP: null as number | null,
-  typicalP: null as number | null,
+  ...byRule((): number | null => null),
   beam: 2,
   lengthPenalty: 0,
   samples: 6000,
@@ -18,9 +16,9 @@ export const DEFAULTS = {
   rng: "lcg" as "lcg" | "mt",
   normalize: false, // rescale rows of any sum, when a table is read
 };
-export type Settings = typeof DEFAULTS;
+export type DecodeOptions = typeof DEFAULTS;
 
-export function settingsFrom(options: Partial<Settings> = {}): Settings {
+export function settingsFrom(options: Partial<DecodeOptions> = {}): DecodeOptions {
   const settings = { ...DEFAULTS };
   for (const [option, value] of Object.entries(options)) {
     if (!Object.hasOwn(DEFAULTS, option)) throw new Problem("unknown_option", { option });
@@ -29,14 +27,20 @@ export function settingsFrom(options: Partial<Settings> = {}): Settings {
   if (!within(settings.temperature, 0, Number.MAX_VALUE)) throw new Problem("bad_temperature");
   checkChoice("scope", settings.scope, ["token", "sequence"]);
   checkChoice("rng", settings.rng, ["lcg", "mt"]);
-  if (settings.topK !== null) checkCount("top-k", settings.topK, 1);
-  const masses = { "top-p": settings.topP, "min-p": settings.minP, "typical-p": settings.typicalP };
-  for (const [option, mass] of Object.entries(masses)) if (mass !== null) checkRange(option, mass, 0, 1);
+  for (const rule of RULES) {
+    const value = settings[rule];
+    if (value === null) continue;
+    if (TRUNCATIONS[rule].whole) checkCount(optionOf(rule), value, 1);
+    else checkRange(optionOf(rule), value, 0, 1);
+  }
   checkCount("beam", settings.beam, 1);
   checkRange("length-penalty", settings.lengthPenalty, -100, 100);
   checkCount("samples", settings.samples, 0);
   return settings;
 }
+
+/** As the command line spells it. */
+export const optionOf = (name: string): string => name.replace(/[A-Z]/g, "-$&").toLowerCase();
 
 const within = (value: unknown, least: number, most: number) =>
   typeof value === "number" && least <= value && value <= most;

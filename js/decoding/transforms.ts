@@ -1,9 +1,10 @@
 /** Temperature and truncation: each turns the table's rows into other rows. */
 
 import { log, rowMax, softmax, TIE } from "./arithmetic";
-import { keepBest, likeliest } from "./search";
-import type { Scope, Settings } from "./settings";
+import { likeliest } from "./search";
+import type { DecodeOptions, Scope } from "./settings";
 import { chainRule, type Distribution, path, type Table } from "./table";
+import { RULES, TRUNCATIONS, type Truncations } from "./truncation";
 
 const COLDEST = 1e-300; // below this, log p / T could overflow
 
@@ -57,62 +58,17 @@ export function temper(table: Table, temperature: number, scope: Scope): Tempere
   return { ...chainRule(table, p, logP), logNormaliser };
 }
 
-/** A truncation says which tokens of one row to keep. */
-type Truncation = (p: number[], logP: number[], value: number) => boolean[];
-
-/** The k likeliest, and any tied with the last of them. */
-const topK: Truncation = (_, logP, k) => {
-  const cut = logP.toSorted(highestFirst)[Math.min(k, logP.length) - 1];
-  return logP.map((x) => x >= cut - TIE);
-};
-
-/** The fewest of the likeliest that together reach `mass`. */
-const topP: Truncation = (p, logP, mass) => {
-  const run = shortestRun(p, logP, mass);
-  return keepBest(logP, run.length, logP[run[run.length - 1]]);
-};
-
-/** Those at least `share` times as likely as the likeliest. */
-const minP: Truncation = (_, logP, share) => {
-  const cut = logP.reduce((a, b) => Math.max(a, b)) + log(share);
-  return logP.map((x) => x >= cut - TIE);
-};
-
-/** Those whose surprise is nearest the row's entropy, until they reach `mass`, ties included. */
-const typical: Truncation = (p, logP, mass) => {
-  const entropy = -p.reduce((sum, x, i) => (x ? sum + x * logP[i] : sum), 0);
-  const nearness = logP.map((x) => -Math.abs(-x - entropy));
-  const run = shortestRun(p, nearness, mass);
-  return nearness.map((x) => x >= nearness[run[run.length - 1]] - TIE);
-};
-
-const highestFirst = (a: number, b: number) => (a > b ? -1 : a < b ? 1 : 0);
-
-/** The tokens it takes to reach `mass`, highest `key` first. A mass of 1 takes them all. */
-function shortestRun(p: number[], key: number[], mass: number): number[] {
-  const order = key.map((_, i) => i).sort((a, b) => highestFirst(key[a], key[b]));
-  let count = 1;
-  for (let reached = p[order[0]]; count < p.length && (reached < mass - TIE || mass === 1); count++) {
-    reached += p[order[count]];
-  }
-  return order.slice(0, count);
-}
-
-// By setting, in the order that Hugging Face transformers applies them.
-const TRUNCATIONS = { topK, topP, minP, typicalP: typical };
-export type Truncations = Partial<Pick<Settings, keyof typeof TRUNCATIONS>>;
-
 /** Apply each truncation that is set, and renormalise the rows that lose a token. */
 export function truncate(table: Table, before: Distribution, settings: Truncations): Distribution {
   const { first, rows } = table;
   let q = before;
-  for (const [setting, keep] of Object.entries(TRUNCATIONS)) {
-    const value = settings[setting as keyof Truncations];
+  for (const name of RULES) {
+    const value = settings[name];
     if (value === null || value === undefined) continue;
     const [p, logP] = [q.p.slice(), q.logP.slice()];
     for (const node of rows) {
       const [start, end] = [first[node], first[node + 1]];
-      const kept = keep(listOf(p, start, end), listOf(logP, start, end), value);
+      const kept = TRUNCATIONS[name].keep(listOf(p, start, end), listOf(logP, start, end), value);
       let cut = false;
       for (let i = start; i < end; i++) {
         if (kept[i - start] || logP[i] === -Infinity) continue;
@@ -134,8 +90,10 @@ function listOf(values: Float64Array, start: number, end: number): number[] {
 }
 
 /** The distribution that is sampled: temperature first, then truncation. */
-export const transform = (table: Table, settings: Truncations & Pick<Settings, "temperature" | "scope">) =>
-  truncate(table, temper(table, settings.temperature, settings.scope), settings);
+export const transform = (
+  table: Table,
+  settings: Truncations & Pick<DecodeOptions, "temperature" | "scope">,
+) => truncate(table, temper(table, settings.temperature, settings.scope), settings);
 
 /** Whether truncation kept one token and dropped another as likely, as top-p may. */
 export function cutsATie({ first, rows }: Table, before: Distribution, after: Distribution): boolean {

@@ -10,6 +10,9 @@ export interface Bound<T> {
   value: T;
 }
 
+export const bound = <T,>(get: () => T, set: (value: T) => void): Bound<T> =>
+  Object.defineProperty({} as Bound<T>, "value", { get, set });
+
 interface Control<T> {
   label: string;
   value: Bound<T>;
@@ -132,11 +135,11 @@ export function TextField({
 
 /**
  * The properties of a text box that takes effect on Enter or on leaving. What `commit` turns down stays as
- * typed, until the text under it, or its `subject`, changes.
+ * typed, until the text under it, or its `owner`, changes.
  */
-export function useTyping(text: string, commit: (typed: string) => boolean, subject = "") {
+export function useTyping(text: string, commit: (typed: string) => boolean, owner = "") {
   const draft = useSignal<{ text: string; over: string; refused: boolean } | null>(null);
-  const over = subject + text;
+  const over = owner + text;
   const typed = draft.value?.over === over ? draft.value : null;
   type Typed = { currentTarget: HTMLInputElement };
   return {

@@ -8,7 +8,7 @@ import { Button } from "./controls";
 import { download } from "./download";
 import { brief, whole } from "./format";
 import { asPng, pictureOf } from "./picture";
-import { type Cell, type Settings, type Sheet, sheetAsCsv, sheetAsJson } from "./sheet";
+import { type Cell, type ExportedSettings, type Sheet, sheetAsCsv, sheetAsJson } from "./sheet";
 
 const MOST_ROWS_SHOWN = 200;
 
@@ -19,7 +19,7 @@ interface Props {
   source: "live" | "stored";
   /** Called only when the reader asks for the numbers. */
   data: () => Sheet;
-  settings?: () => Settings;
+  settings?: () => ExportedSettings;
   controls?: ComponentChildren;
   caption?: ComponentChildren;
   /** Further buttons beside those that export. */
@@ -30,12 +30,13 @@ interface Props {
 const showCell = (cell: Cell) =>
   typeof cell === "number" && !Number.isInteger(cell) ? brief(cell, 6) : String(cell ?? "–");
 
-export function DataTable({ sheet: { columns, rows }, label }: { sheet: Sheet; label: string }) {
+export function DataTable({ sheet, label, prose }: { sheet: Sheet; label: string; prose?: boolean }) {
+  const { columns, rows } = sheet;
   const align = (i: number) => (rows.some((row) => typeof row[i] === "number") ? "numeric" : undefined);
   const classes = columns.map((_, i) => align(i));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div class="scroll sheet" tabIndex={0}>
+    <div class={prose ? "scroll" : "scroll sheet"} tabIndex={0}>
       <table aria-label={label}>
         <thead>
           <tr>

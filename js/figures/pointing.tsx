@@ -13,11 +13,11 @@ export type Pointer = Bound<Target | null>;
 
 /**
  * A pointer for each panel of a figure, of which one at a time has a target. The target is forgotten when
- * `subject` changes, since its node's number would then mean another node.
+ * `owner` changes, since its node's number would then mean another node.
  */
-export function usePointers(subject: unknown, panels: number) {
-  const held = useSignal<(Target & { panel: number; subject: unknown }) | null>(null);
-  const current = () => (held.value?.subject === subject ? held.value : null);
+export function usePointers(owner: unknown, panels: number) {
+  const held = useSignal<(Target & { panel: number; owner: unknown }) | null>(null);
+  const current = () => (held.value?.owner === owner ? held.value : null);
   const pointers = Array.from(
     { length: panels },
     (_, panel): Pointer => ({
@@ -25,14 +25,14 @@ export function usePointers(subject: unknown, panels: number) {
         return current()?.panel === panel ? current() : null;
       },
       set value(target) {
-        held.value = target && { ...target, panel, subject };
+        held.value = target && { ...target, panel, owner };
       },
     }),
   );
   return { pointers, latest: current() };
 }
 
-export const usePointer = (subject: unknown): Pointer => usePointers(subject, 1).pointers[0];
+export const usePointer = (owner: unknown): Pointer => usePointers(owner, 1).pointers[0];
 
 interface Props extends Target {
   pointer: Pointer;

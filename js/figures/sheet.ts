@@ -4,7 +4,7 @@ import Papa from "papaparse";
 const EXPORT_VERSION = 1;
 
 export type Cell = string | number | boolean | null;
-export type Settings = Record<string, Cell>;
+export type ExportedSettings = Record<string, Cell>;
 
 export interface Sheet {
   columns: string[];
@@ -12,7 +12,7 @@ export interface Sheet {
 }
 
 /** The settings repeat on every row, so that the file stays one plain table. */
-export function sheetAsCsv({ columns, rows }: Sheet, settings: Settings): string {
+export function sheetAsCsv({ columns, rows }: Sheet, settings: ExportedSettings): string {
   const constants = { ...settings, version: EXPORT_VERSION };
   const table = [
     [...columns, ...Object.keys(constants)],
@@ -22,7 +22,7 @@ export function sheetAsCsv({ columns, rows }: Sheet, settings: Settings): string
   return `\uFEFF${Papa.unparse(table, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
 }
 
-export function sheetAsJson(figure: string, sheet: Sheet, settings: Settings, link: string): string {
+export function sheetAsJson(figure: string, sheet: Sheet, settings: ExportedSettings, link: string): string {
   const keepInfinities = (_: string, value: unknown) =>
     typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
   return JSON.stringify({ version: EXPORT_VERSION, figure, settings, link, ...sheet }, keepInfinities, 1);

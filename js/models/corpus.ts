@@ -2,11 +2,7 @@
 import { splitTokens } from "./corpus_tokens";
 import { UNKNOWN } from "./manifest";
 import { Refusal } from "./refusal";
-
-export const MAX_MEGABYTES = 5;
-export const MAX_BYTES = MAX_MEGABYTES * 2 ** 20;
-const MIN_TOKENS = 500;
-const COMMONEST = 2000;
+import { manifest } from "./runtime";
 
 export interface Corpus {
   vocabulary: string[];
@@ -15,7 +11,7 @@ export interface Corpus {
   unknownShare: number;
 }
 
-export function readCorpus(specials: string[], content: Uint8Array, encoding: string, name: string): Corpus {
+export function readCorpus(content: Uint8Array, encoding: string, name: string): Corpus {
   checkSize(content.length, name);
   let text: string;
   try {
@@ -23,19 +19,21 @@ export function readCorpus(specials: string[], content: Uint8Array, encoding: st
   } catch {
     throw new Refusal("corpusEncoding", { name, encoding: encoding.toUpperCase() });
   }
-  return count(specials, text, name);
+  return count(text, name);
 }
 
-export function makeCorpus(specials: string[], text: string, name: string): Corpus {
-  checkSize(new TextEncoder().encode(text.slice(0, MAX_BYTES + 1)).length, name);
-  return count(specials, text, name);
+export function makeCorpus(text: string, name: string): Corpus {
+  checkSize(new TextEncoder().encode(text).length, name);
+  return count(text, name);
 }
 
 function checkSize(size: number, name: string): void {
-  if (size > MAX_BYTES) throw new Refusal("corpusLarge", { name, megabytes: MAX_MEGABYTES });
+  const { megabytes } = manifest.corpus;
+  if (size > megabytes * 2 ** 20) throw new Refusal("corpusLarge", { name, megabytes });
 }
 
-function count(specials: string[], text: string, name: string): Corpus {
+function count(text: string, name: string): Corpus {
+  const [{ specials }, { least, commonest }] = [manifest, manifest.corpus];
   if (text.includes("\0")) throw new Refusal("corpusBinary", { name });
   const numbers = new Map<string, number>();
   const counts: number[] = [];
@@ -46,11 +44,11 @@ function count(specials: string[], text: string, name: string): Corpus {
     if (counts[number]++ === 0) numbers.set(token, number);
     room[length++] = number;
   }
-  if (length - 2 < MIN_TOKENS) {
-    throw new Refusal("corpusShort", { name, least: MIN_TOKENS, tokens: Math.max(0, length - 2) });
+  if (length - 2 < least) {
+    throw new Refusal("corpusShort", { name, least, tokens: Math.max(0, length - 2) });
   }
 
-  const kept = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, COMMONEST);
+  const kept = [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, commonest);
   const ids = new Int32Array(numbers.size).fill(UNKNOWN);
   for (const [rank, number] of kept.entries()) ids[number] = specials.length + rank;
   const distinct = [...numbers.keys()];

@@ -1,10 +1,10 @@
 /** What Python says about the exported graphs (`graphs/manifest.json`), and the things that they work on. */
 
-export const MODEL_NAMES = ["gpt", "prefix", "bert", "t5"] as const;
-export type ModelName = (typeof MODEL_NAMES)[number];
+export type ModelName =
+  keyof typeof import("../../reference_outputs/objectives/graphs/manifest.json")["models"];
 
 /** Named as in Python, since the graphs and the weights files use these names too. */
-export interface Settings {
+export interface RunSettings {
   model: ModelName;
   seed: string;
   steps: number;
@@ -17,7 +17,7 @@ export interface Settings {
   causal: boolean;
 }
 
-export type NumericSetting = Exclude<keyof Settings, "model" | "seed" | "shift" | "causal">;
+export type NumericSetting = Exclude<keyof RunSettings, "model" | "seed" | "shift" | "causal">;
 export type Graph = "initial" | "windows" | "batch" | "step" | "loss" | "infer";
 
 export interface Manifest {
@@ -28,8 +28,9 @@ export interface Manifest {
   heads: number;
   draws: number;
   specials: string[];
-  defaults: Settings;
+  defaults: RunSettings;
   limits: Record<NumericSetting, [low: number, high: number]>;
+  corpus: Record<"megabytes" | "least" | "commonest", number>;
   models: Record<
     ModelName,
     {
@@ -47,7 +48,7 @@ export interface Manifest {
 export const UNKNOWN = 1;
 
 export interface Model {
-  settings: Settings;
+  settings: RunSettings;
   vocabulary: string[];
   /** What it was trained on: "course", "control" or "corpus". */
   data: string;
@@ -57,11 +58,11 @@ export interface Model {
 }
 
 /** The name of the first setting that is out of bounds or of the wrong kind. */
-export function faultIn(settings: Settings, { defaults, limits }: Manifest): string | undefined {
+export function faultIn(settings: RunSettings, { defaults, limits, models }: Manifest): string | undefined {
   return Object.entries(settings).find(([name, value]) => {
-    if (!Object.hasOwn(defaults, name) || typeof value !== typeof defaults[name as keyof Settings])
+    if (!Object.hasOwn(defaults, name) || typeof value !== typeof defaults[name as keyof RunSettings])
       return true;
-    if (name === "model") return !MODEL_NAMES.includes(value);
+    if (name === "model") return !Object.hasOwn(models, value);
     const [low, high] = limits[name as NumericSetting] ?? [];
     return low !== undefined && !(value >= low && value <= high && (name !== "steps" || value % 1 === 0));
   })?.[0];

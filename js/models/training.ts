@@ -4,7 +4,7 @@
  */
 import { Tensor } from "onnxruntime-web/wasm";
 import { Lcg, seedFrom } from "../decoding/rng";
-import { allFinite, type Model, type Settings } from "./manifest";
+import { allFinite, type Model, type RunSettings } from "./manifest";
 import { Refusal } from "./refusal";
 import { floats, manifest, run, scalars, type Tensors, vector } from "./runtime";
 
@@ -22,7 +22,7 @@ export interface Text {
   vocabularySize: number;
 }
 
-export async function begin(settings: Settings, vocabularySize: number): Promise<Progress> {
+export async function begin(settings: RunSettings, vocabularySize: number): Promise<Progress> {
   const count = manifest.models[settings.model].fixedWeights + vocabularySize * manifest.width;
   const uniforms = vector(new Lcg(seedFrom(`train:${settings.seed}:weights`)).uniforms(count));
   const { weights } = await run(settings.model, "initial", { uniforms, ...scalars(settings) });
@@ -31,7 +31,7 @@ export async function begin(settings: Settings, vocabularySize: number): Promise
 }
 
 /** `count` batches, starting after the first `skipped` of those that `seed` gives. */
-async function batches(settings: Settings, text: Text, seed: string, skipped: number, count: number) {
+async function batches(settings: RunSettings, text: Text, seed: string, skipped: number, count: number) {
   const { batch, draws, context } = manifest;
   const [places, masks] = [seed, `${seed}:masks`].map((name) => new Lcg(seedFrom(name)));
   places.skip(skipped * batch);
@@ -59,7 +59,7 @@ export async function batchContents(...which: Parameters<typeof batches>) {
  * Takes `count` steps, and gives each batch's loss before its update.
  * It stops short of a step that diverges, and refuses if that is the first.
  */
-export async function advance(settings: Settings, text: Text, from: Progress, count: number) {
+export async function advance(settings: RunSettings, text: Text, from: Progress, count: number) {
   let progress = from;
   const losses: number[] = [];
   for (const batch of await batches(settings, text, `train:${settings.seed}`, from.step, count)) {
@@ -94,13 +94,8 @@ export async function heldOutLoss(
   count: number,
 ) {
   let [total, positions] = [0, 0];
-  for (const batch of await batches(
-    settings,
-    { stream, vocabularySize: vocabulary.length },
-    "held-out",
-    0,
-    count,
-  )) {
+  const text = { stream, vocabularySize: vocabulary.length };
+  for (const batch of await batches(settings, text, "held-out", 0, count)) {
     const { loss } = await run(settings.model, "loss", { weights: vector(weights), ...batch });
     const scored = floats(batch.scored).reduce((sum, each) => sum + each);
     total += floats(loss)[0] * scored;

@@ -3,7 +3,8 @@ import { Lcg, seedFrom } from "../decoding/rng";
 import { drawToken } from "../decoding/sampling";
 import { greedy, keepBest } from "../decoding/search";
 import { makeTable, type Table } from "../decoding/table";
-import { type Truncations, transform } from "../decoding/transforms";
+import { transform } from "../decoding/transforms";
+import type { Truncations } from "../decoding/truncation";
 import { writeJson } from "../decoding/writing";
 import { joinTokens } from "./corpus_tokens";
 import type { Model } from "./manifest";
@@ -27,9 +28,10 @@ const extended = ({ words, logP }: Line, row: Table, node: number): Line => ({
   logP: logP + row.given.logP[node],
 });
 
-/** Each line's next word, as a table of one row. BERT and T5 are asked about a blank at the end. */
+/** Each unfinished line's next word, as a table of one row. BERT and T5 are asked about a blank at the end. */
 async function rowsAfter(model: Model, opening: string[], lines: Line[]): Promise<Table[]> {
-  const prompts = lines.map(({ words }) => {
+  const open = lines.filter((line) => !ended(line));
+  const prompts = open.map(({ words }) => {
     const prompt = gap(model, encode(model, [...opening, ...words]), []);
     // What a prefix LM has written is never part of its prefix.
     return protocolOf(model).blank === null
@@ -53,11 +55,7 @@ export async function write(model: Model, opening: string[], decoder: Decoder): 
       : [];
 
   for (let step = 0; step < decoder.longest && !lines.every(ended); step++) {
-    const rows = await rowsAfter(
-      model,
-      opening,
-      lines.filter((line) => !ended(line)),
-    );
+    const rows = await rowsAfter(model, opening, lines);
     lines = lines.flatMap((line, i) => {
       if (ended(line)) return line;
       const row = rows.shift() as Table;
@@ -98,11 +96,7 @@ export async function nextSteps(
   const kept: { prefix: string[]; mass: number }[] = [];
   let level: Line[] = [{ words: [], logP: 0 }];
   for (let step = 0; step < depth && !level.every(ended); step++) {
-    const rows = await rowsAfter(
-      model,
-      opening,
-      level.filter((line) => !ended(line)),
-    );
+    const rows = await rowsAfter(model, opening, level);
     level = level.flatMap((line) => {
       const row = ended(line) ? undefined : rows.shift();
       const nodes = row ? likeliestOf(row, branch).sort((a, b) => row.given.p[b] - row.given.p[a]) : [];

@@ -7,6 +7,7 @@ import { boot } from "./boot";
 import { shell } from "./labels";
 import { currentHash } from "./link";
 import { answerKeys, showControls } from "./view";
+import { WorkerClient } from "./worker";
 
 /** A denser code than this cannot be read from the back of a room. */
 const LONGEST_QR = 1200;
@@ -28,15 +29,9 @@ function whyNoQrCode(link: string): string | undefined {
 function QrCode({ link }: { link: string }) {
   const code = useSignal<{ size: number; outline: string } | "failed" | null>(null);
   useEffect(() => {
-    const fail = () => (code.value = "failed");
-    startWorker("qr").then((worker) => {
-      worker.onerror = fail;
-      worker.onmessage = ({ data }) => {
-        code.value = data;
-        worker.terminate();
-      };
-      worker.postMessage(link);
-    }, fail);
+    const worker = new WorkerClient(startWorker("qr"));
+    const encoded = worker.call<typeof code.value>(["encode", link]).catch(() => "failed" as const);
+    encoded.then((made) => (code.value = made)).finally(() => worker.end());
   }, []);
   if (code.value === "failed") return <p class="problem">{shell("figureFailed")}</p>;
   if (!code.value) return <div class="qr" />;

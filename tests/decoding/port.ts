@@ -11,7 +11,7 @@ import { GENERATORS, seedFrom } from "../../js/decoding/rng";
 import { SAMPLERS, type SamplerName, sampler } from "../../js/decoding/samplers";
 import { countSamples, trace } from "../../js/decoding/sampling";
 import { beam, beamSteps, greedy, likeliest } from "../../js/decoding/search";
-import { type Settings, settingsFrom } from "../../js/decoding/settings";
+import { type DecodeOptions, settingsFrom } from "../../js/decoding/settings";
 import { probabilities } from "../../js/decoding/table";
 import { cutsATie, temper, transform, truncate } from "../../js/decoding/transforms";
 import { rowsOf, writeTable } from "../../js/decoding/writing";
@@ -19,12 +19,12 @@ import { rowsOf, writeTable } from "../../js/decoding/writing";
 const english = (message: Parameters<typeof word>[0]) =>
   word(message, (code, values) => messages[code].replace(/\{(\w+)\}/g, (_, name) => String(values[name])));
 
-function worded(text: string, options: Partial<Settings>) {
+function worded(text: string, options: Partial<DecodeOptions>) {
   const report = decode(text, options);
   return { ...report, notices: report.notices.map(english) };
 }
 
-function stages(text: string, options: Partial<Settings>) {
+function stages(text: string, options: Partial<DecodeOptions>) {
   const settings = settingsFrom(options);
   const table = readTable(text, settings);
   const { logNormaliser, ...tempered } = temper(table, settings.temperature, settings.scope);
@@ -60,7 +60,7 @@ const port = {
   stages,
   exp: (values: number[]) => values.map(exp),
   log: (values: number[]) => values.map(log),
-  decode: (text: string, options: Partial<Settings>) => attempt(() => worded(text, options)),
+  decode: (text: string, options: Partial<DecodeOptions>) => attempt(() => worded(text, options)),
   read: (text: string, normalize: boolean) =>
     attempt(() => {
       const table = readTable(text, { normalize });
@@ -68,9 +68,9 @@ const port = {
     }),
   text: (bytes: number[], encoding: string) => attempt(() => tableText(new Uint8Array(bytes), encoding)),
   write: (text: string) => writeTable(readTable(text)),
-  flips: (text: string, options: Partial<Settings>) =>
+  flips: (text: string, options: Partial<DecodeOptions>) =>
     modeFlips(readTable(text, options), settingsFrom(options)).map(Object.values),
-  audits(text: string, options: Partial<Settings>) {
+  audits(text: string, options: Partial<DecodeOptions>) {
     const table = readTable(text, options);
     const q = transform(table, settingsFrom(options));
     return Object.keys(SAMPLERS).map((name) => {

@@ -77,7 +77,7 @@ def test_the_package_needs_only_numpy_and_decode_loads_only_what_it_uses():
 import sys, numpy
 before = set(sys.modules)
 import likeliest.decoding
-assert not {"audit", "samplers", "curves", "writing"} & set(vars(likeliest.decoding))
+assert not {"samplers", "curves", "writing"} & set(vars(likeliest.decoding))
 from likeliest.decoding import audit, samplers, curves, writing
 print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names - {"numpy"})
 """

@@ -156,7 +156,7 @@ def test_the_link_opens_the_table_with_its_answers_hidden(written, language, pag
     assert address == f"{BASE}{language}/decoding.html"
 
     lab = visit("decoding", state, language=language)
-    show = lab.locator("#workbench").get_by_role("button", name=labels.load(language)("lab.showResults"))
+    show = lab.locator("#workbench").get_by_role("button", name=labels.load(language)("decoding.showResults"))
     show.wait_for()
     joint = re.compile(f"{row['map_probability']}|{float(row['map_probability']):.3f}")
     assert not joint.search(lab.inner_text("main"))

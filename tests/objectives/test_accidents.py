@@ -8,15 +8,17 @@ import time
 REFRESH = """
 import sys
 from pathlib import Path
-from likeliest.objectives import evaluation, study, study_runs
-from likeliest.objectives.plan import Planned
+from likeliest.objectives.measures import evaluation
+from likeliest.objectives.study import store
+from likeliest.objectives.study import runs
+from likeliest.objectives.study.plan import Planned
 from likeliest.objectives.settings import Settings
 
 evaluation.demos = lambda settings, weights, world: {"sum": float(weights.sum())}  # the real one is slow
 evaluation.controls = lambda *_: {}
 plan = [Planned("headline", "course", Settings("bert", seed, int(sys.argv[2]))) for seed in "0123"]
 print(flush=True)
-study.refresh(False, plan, Path(sys.argv[1], "results"), Path(sys.argv[1], "cache"))
+store.refresh(False, plan, Path(sys.argv[1], "results"), Path(sys.argv[1], "cache"))
 """
 
 

@@ -10,7 +10,8 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks import _eager as eager
-from likeliest.objectives import curve, graphs, recipe, runtime
+from likeliest.objectives import curve, recipe
+from likeliest.objectives.graphs import manifest, runtime
 from likeliest.objectives.model import mean_loss
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.settings import Settings
@@ -130,10 +131,10 @@ def test_a_batch_with_nothing_scored_is_harmless():
 
 
 def test_the_exporter_makes_a_graph_like_the_committed_one_with_no_local_path():
-    from likeliest.objectives import export
+    from likeliest.objectives.graphs import export
 
     for name in OBJECTIVES:
-        assert export.describe(name) == graphs.manifest()["models"][name]
+        assert export.describe(name) == manifest.current()["models"][name]
     name, graph = next(export.graphs())
-    assert onnx.load_from_string(graph).graph == onnx.load(graphs.FOLDER / name).graph
-    assert not [path.name for path in graphs.FOLDER.iterdir() if b".py" in path.read_bytes()]
+    assert onnx.load_from_string(graph).graph == onnx.load(manifest.FOLDER / name).graph
+    assert not [path.name for path in manifest.FOLDER.iterdir() if b".py" in path.read_bytes()]

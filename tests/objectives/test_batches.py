@@ -5,7 +5,7 @@ from itertools import groupby, islice
 import numpy as np
 import pytest
 
-from likeliest.objectives import runtime
+from likeliest.objectives.graphs import runtime
 from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, OBJECTIVES
 from likeliest.objectives.settings import LIMITS, Settings
 from likeliest.objectives.tokenizer import FIRST_SENTINEL, FIRST_WORD, MASK, PAD, START

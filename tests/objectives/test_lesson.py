@@ -8,12 +8,12 @@ from functools import partial
 
 import pytest
 
-from likeliest.objectives import study
+from likeliest.objectives.study import store
 from likeliest.publish import labels, lessons
 from likeliest.publish.page import Edition
 from likeliest.publish.pages import objectives
-from likeliest.publish.study.claims import Claim, claims
-from likeliest.publish.study.findings import Findings, Seeds
+from likeliest.publish.pages.objectives.claims import Claim, claims
+from likeliest.publish.pages.objectives.findings import Findings, Seeds
 
 
 def rendered(runs, language="en"):
@@ -22,7 +22,7 @@ def rendered(runs, language="en"):
 
 
 def swapped(first, second, field):
-    runs = copy.deepcopy(study.results())
+    runs = copy.deepcopy(store.results())
     found = Findings(runs)
     for one, other in zip(found.of(first), found.of(second), strict=True):
         if field == "curve":  # only GPT has a line loss, which stays its own
@@ -45,7 +45,7 @@ def answer(page, question):
 
 @pytest.mark.parametrize("language", labels.languages())
 def test_swapping_two_models_results_changes_the_sentences_that_rank_them(language):
-    before, after = rendered(study.results(), language), rendered(swapped("gpt", "t5", "curve"), language)
+    before, after = rendered(store.results(), language), rendered(swapped("gpt", "t5", "curve"), language)
     other = {"GPT": "T5", "T5": "GPT"}
     assert len(ranking(before)) == 4 and ranking(before) != ranking(after)
     assert ranking(after) == [(other.get(model, model), facts) for model, facts in ranking(before)]
@@ -56,7 +56,7 @@ def test_so_does_swapping_their_probes():
     def order(runs):
         return re.findall(r"% on ([\w ]+)", re.search("the probe scores (.*?)A probe", rendered(runs))[1])
 
-    before, after = order(study.results()), order(swapped("gpt", "t5", "probes"))
+    before, after = order(store.results()), order(swapped("gpt", "t5", "probes"))
     assert (before.index("GPT") < before.index("T5")) != (after.index("GPT") < after.index("T5"))
 
 
@@ -64,7 +64,7 @@ def test_verdicts_follow_the_seeds():
     def verdict(runs):
         return {claim.name: claim.verdict for claim in claims(Findings(runs))}["order"]
 
-    assert verdict(study.results()) != verdict(swapped("gpt", "t5", "curve"))
+    assert verdict(store.results()) != verdict(swapped("gpt", "t5", "curve"))
     cases = [(0.9, 1.0), (0.9, 0.5), (0.5, 0.1), (0.8999, 0.9)]  # the last is shown as 0.90, so it must pass
     assert [Claim("", Seeds(case), low=0.9).verdict for case in cases] == ["held", "some", "failed", "held"]
 
@@ -72,7 +72,7 @@ def test_verdicts_follow_the_seeds():
 @pytest.mark.parametrize("language", labels.languages())
 @pytest.mark.parametrize("accuracy", [0.5, 1.0])
 def test_the_lesson_still_reads_if_every_run_learns_or_none_does(language, accuracy):
-    runs = copy.deepcopy(study.results())
+    runs = copy.deepcopy(store.results())
     for run in runs:
         for point in run["curve"][1:]:
             point["accuracy"] = accuracy

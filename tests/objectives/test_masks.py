@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from likeliest.objectives import prompts
+from likeliest.objectives.measures import prompts
 from likeliest.objectives.network import Network, Prompts
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD, PAD

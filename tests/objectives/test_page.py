@@ -7,12 +7,12 @@ from statistics import mean
 import pytest
 from playwright.sync_api import expect
 
-from likeliest.objectives import study
 from likeliest.objectives.recipe import OBJECTIVES
-from likeliest.publish.study.findings import Findings
+from likeliest.objectives.study import store
+from likeliest.publish.pages.objectives.findings import Findings
 
-FOUND = Findings(study.results())
-DRAWS = json.loads((study.FOLDER / "example.json").read_bytes())["draws"]
+FOUND = Findings(store.results())
+DRAWS = json.loads((store.FOLDER / "example.json").read_bytes())["draws"]
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +121,7 @@ def test_probes_show_each_read_out_beside_its_comparisons(page):
 
 
 def test_the_slider_shows_the_exact_chances_and_its_link_restores_them(page, visit):
-    found = figure(page, "bridge", "Course world", "3")
+    found = figure(page, "exact-sampling", "Course world", "3")
     found.locator("#temperature").focus()
     for _ in range(5):
         page.keyboard.press("ArrowRight")

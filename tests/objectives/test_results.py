@@ -8,21 +8,23 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from likeliest.objectives import abilities, bridge, curve, evaluation, prompts, study, weights
+from likeliest.objectives import curve, weights
+from likeliest.objectives.measures import abilities, evaluation, exact_sampling, prompts
 from likeliest.objectives.network import Network, log_likelihoods
-from likeliest.objectives.plan import PLAN
 from likeliest.objectives.settings import Settings
+from likeliest.objectives.study import staleness, store
+from likeliest.objectives.study.plan import PLAN
 from likeliest.objectives.tokenizer import FIRST_WORD
 from likeliest.objectives.training import Run
 from likeliest.objectives.world import VOCABULARY, make_world, valid_lines
 from likeliest.paths import REFERENCE
 
-RUNS = dict(zip(PLAN, study.results(), strict=True))
+RUNS = dict(zip(PLAN, store.results(), strict=True))
 KEPT = [planned for planned in PLAN if planned.weights_file]
 
 
 def network_of(planned):
-    return Network(planned.settings.model, weights.load(study.FOLDER / planned.weights_file).weights)
+    return Network(planned.settings.model, weights.load(store.FOLDER / planned.weights_file).weights)
 
 
 def numbers(value, path=""):
@@ -37,14 +39,14 @@ def numbers(value, path=""):
 
 
 def test_with_current_results_refreshing_needs_only_numpy_and_changes_nothing():
-    assert [run["key"] for run in RUNS.values()] == [study.evaluation_key(planned) for planned in PLAN]
-    files = sorted(study.FOLDER.rglob("*"))
+    assert [run["key"] for run in RUNS.values()] == [staleness.key(planned) for planned in PLAN]
+    files = sorted(store.FOLDER.rglob("*"))
     before = [path.stat().st_mtime_ns for path in files]
     absent = (
         "import sys; sys.modules.update(dict.fromkeys(['torch', 'onnxruntime', 'sklearn', 'safetensors']))"
     )
     subprocess.run(
-        [sys.executable, "-c", f"{absent}; from likeliest.objectives import study; study.refresh()"],
+        [sys.executable, "-c", f"{absent}; from likeliest.objectives.study import store; store.refresh()"],
         check=True,
     )
     assert [path.stat().st_mtime_ns for path in files] == before
@@ -81,12 +83,12 @@ def test_the_committed_curves_begin_as_training_here_does(planned):
 def test_the_exact_chances_agree_with_scoring_lines_one_by_one_and_with_sampling():
     planned = KEPT[0]
     network, world = network_of(planned), make_world(planned.world)
-    (log_p,) = bridge.line_log_p(network, [1.5])
+    (log_p,) = exact_sampling.line_log_p(network, [1.5])
     some = valid_lines()[::997]
     direct = log_likelihoods(network.infer(prompts.whole(some))[..., FIRST_WORD:] / 1.5, some - FIRST_WORD)
     np.testing.assert_allclose(log_p[::997], direct.sum(1), atol=1e-3)
 
-    (exact,) = bridge.exact(network, world, [1.5])
+    (exact,) = exact_sampling.exact(network, world, [1.5])
     assert exact == pytest.approx(RUNS[planned]["bridge"]["exact"][14], rel=1e-3)
     sampled = abilities.writing(network, world, 1.5, samples=600)
     assert stats.binomtest(round(sampled["true"] * 600), 600, exact["true"]).pvalue > 1e-3

@@ -1,17 +1,21 @@
 """What is redone, and what is not, on a study of two tiny runs."""
 
-import ast
-import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
 
 from likeliest import paths
 from likeliest.errors import InputError
-from likeliest.objectives import curve, evaluation, fingerprint, graphs, study, world
-from likeliest.objectives.plan import Planned
+from likeliest.objectives import curve, records, world
+from likeliest.objectives.graphs import manifest
+from likeliest.objectives.measures import evaluation
 from likeliest.objectives.settings import Settings
+from likeliest.objectives.study import staleness, store
+from likeliest.objectives.study.plan import Planned
 
 PLAN = [Planned("headline", "course", Settings("bert", seed, steps=2)) for seed in ("0", "1")]
 
@@ -39,7 +43,7 @@ def done(monkeypatch):
 def refresh(tmp_path, done):
     def call(plan=PLAN, retrain=False):
         done.clear()
-        study.refresh(retrain, plan, tmp_path / "results", tmp_path / "cache")
+        store.refresh(retrain, plan, tmp_path / "results", tmp_path / "cache")
         return sorted(done)
 
     assert call() == ["evaluate 0", "evaluate 1", "train 0", "train 1"]
@@ -63,23 +67,55 @@ def test_retraining_is_forced_and_gives_the_same_files(refresh, tmp_path):
     assert contents(tmp_path / "results") == before
 
 
-@pytest.mark.parametrize(("module", "work"), [("probes", 2), ("training", 4), ("tables", 0)])
-def test_a_change_of_code_costs_what_depends_on_it(refresh, monkeypatch, module, work):
-    monkeypatch.setattr(
-        study, "of_code", lambda *names: fingerprint.of_code(*names) + "!" * (module in names)
-    )
-    assert refresh() == ["evaluate 0", "evaluate 1", "train 0", "train 1"][:work]
+def test_a_change_of_graph_numbers_or_data_is_named(monkeypatch):
+    stored, course = {"key": staleness.key(PLAN[0])}, world.make_world("course")
+    monkeypatch.setitem(manifest.current()["files"], "t5-batch.onnx", "other")
+    assert staleness.fault(PLAN[0], stored) is None
+    monkeypatch.setattr(world, "make_world", lambda _: replace(course, train=course.train[:-1]))
+    assert staleness.fault(PLAN[0], stored) == "the data have changed"
+    monkeypatch.setitem(manifest.current()["files"], "bert-batch.onnx", "other")
+    assert staleness.fault(PLAN[0], stored) == "the graphs and data have changed"
 
 
-def test_a_change_of_data_or_of_a_graph_makes_a_run_stale(monkeypatch):
-    key, course = study.training_key(PLAN[0]), world.make_world("course")
-    with monkeypatch.context() as patch:
-        patch.setattr(world, "make_world", lambda _: replace(course, train=course.train[:-1]))
-        assert study.training_key(PLAN[0]) != key
-    monkeypatch.setitem(graphs.manifest()["files"], "t5-batch.onnx", "other")
-    assert study.training_key(PLAN[0]) == key
-    monkeypatch.setitem(graphs.manifest()["files"], "bert-batch.onnx", "other")
-    assert study.training_key(PLAN[0]) != key
+def test_the_build_says_what_is_stale_why_and_for_how_long(refresh, monkeypatch, capsys):
+    numbers = Settings.numbers
+    monkeypatch.setattr(Settings, "numbers", lambda self: numbers(self) | {"learning_rate": 3e-4})
+    capsys.readouterr()
+    assert len(refresh()) == 4
+    first, second, third, *_ = capsys.readouterr().err.splitlines()
+    assert (first, second) == ("Runs of the study to do: 2 of 2.", "  2 of bert: the numbers have changed")
+    assert "about 1 min" in third
+
+
+def test_rewording_and_annotating_cost_nothing(tmp_path):
+    for folder in ("generator", "reference_outputs"):
+        shutil.copytree(paths.ROOT / folder, tmp_path / folder)
+    before = contents(tmp_path / "reference_outputs")
+    exported = {"model", "batches", "step", "recipe", "tokenizer", "export", "rewrites"}
+    for path in (tmp_path / "generator" / "likeliest" / "objectives").rglob("*.py"):
+        edit = "\n# A comment.\n" if path.stem in exported else "\nUNUSED: str = 'a message'\n"
+        path.write_text(path.read_text(encoding="utf-8") + edit, encoding="utf-8")
+    script = "from likeliest.objectives.study import store; store.refresh(); print(store.FOLDER)"
+    copy = os.environ | {"PYTHONPATH": str(tmp_path / "generator")}
+    result = subprocess.run([sys.executable, "-c", script], env=copy, capture_output=True, text=True)
+    assert (result.stderr, result.stdout.startswith(str(tmp_path))) == ("", True)
+    assert contents(tmp_path / "reference_outputs") == before
+
+
+def test_a_graph_is_judged_by_what_it_computes():
+    from likeliest.objectives.graphs import export
+
+    def computed(function):
+        return export.computation(export._export(function, {"x": ("N",)}))
+
+    def reordered(x):
+        later, sooner = x.exp(), x * 3
+        return {"y": sooner - later}
+
+    plain = computed(lambda x: {"y": x * 3 - x.exp()})
+    assert plain == computed(reordered)
+    assert plain != computed(lambda x: {"y": x * 4 - x.exp()})
+    assert plain != computed(lambda x: {"y": x.exp() - x * 3})
 
 
 @pytest.mark.parametrize(
@@ -89,12 +125,12 @@ def test_damaged_files_are_redone(refresh, tmp_path, damage):
     whole = contents(tmp_path / "results")
     for path in whole:
         path.write_bytes(damage(path.read_bytes()))
-    assert refresh() == []  # the cache still had them
+    assert refresh() == ["evaluate 0", "evaluate 1"]  # the cache still had the weights
     assert contents(tmp_path / "results") == whole
 
     (tmp_path / "results" / "study.json").unlink()
     for planned, ending in zip(PLAN, ("json", "safetensors"), strict=True):
-        path = tmp_path / "cache" / "runs" / f"{study.training_key(planned)}.{ending}"
+        path = tmp_path / "cache" / "runs" / f"{records.digest(staleness.key(planned))}.{ending}"
         path.write_bytes(damage(path.read_bytes()))
     assert len(refresh()) == 4
     assert contents(tmp_path / "results") == whole
@@ -114,39 +150,29 @@ def test_an_interrupted_study_leaves_the_old_results_and_resumes(refresh, tmp_pa
         patch.setattr(curve, "train", interrupted)
         refresh(longer)
     assert contents(tmp_path / "results") == whole
-    assert refresh(longer) == ["evaluate 1", "train 1"]
+    assert refresh(longer) == ["evaluate 0", "evaluate 1", "train 1"]
 
 
 def test_a_study_in_the_users_folder_spares_their_files(tmp_path, done):
     (tmp_path / "study.json").write_text("mine")
     with pytest.raises(InputError, match="in the way"):
-        study.rerun_in(tmp_path, plan=PLAN)
+        store.rerun_in(tmp_path, plan=PLAN)
     assert (tmp_path / "study.json").read_text() == "mine"
     (tmp_path / "study.json").unlink()
-    study.rerun_in(tmp_path, plan=PLAN)
-    assert len(study.results(tmp_path)) == 2 and len(done) == 4  # the refusal cost no run
+    store.rerun_in(tmp_path, plan=PLAN)
+    assert len(store.results(tmp_path)) == 2 and done.count("train 0") == 1  # the refusal cost no run
 
 
 @pytest.mark.parametrize("fault", ["graph", "manifest", "source"])
 def test_a_damaged_or_stale_graph_is_noticed(tmp_path, monkeypatch, fault):
-    folder = shutil.copytree(graphs.FOLDER, tmp_path / "graphs")
-    monkeypatch.setattr(graphs, "FOLDER", folder)
+    folder = shutil.copytree(manifest.FOLDER, tmp_path / "graphs")
+    monkeypatch.setattr(manifest, "FOLDER", folder)
     monkeypatch.setattr(paths, "INSTALLED", True)  # which cannot export, and must say so
-    assert graphs.manifest.__wrapped__() == json.loads((folder / "manifest.json").read_bytes())
+    assert manifest.current.__wrapped__() == manifest.current()
     if fault == "source":
-        monkeypatch.setattr(graphs, "of_code", lambda *_: "changed")
+        monkeypatch.setattr(manifest, "_source", lambda: "changed")
     else:
         path = folder / {"graph": "gpt-batch.onnx", "manifest": "manifest.json"}[fault]
         path.write_bytes(path.read_bytes().replace(b"mask_rate", b"mask_date").replace(b"shift", b"shirt"))
     with pytest.raises(InputError, match="Install Likeliest again"):
-        graphs.manifest.__wrapped__()
-
-
-def test_a_fingerprint_follows_meaning_not_wording_or_python_version():
-    def of(source):
-        return fingerprint.digest(fingerprint._meaning(ast.parse(source)))
-
-    plain = of('def f(x):\n    return f"{x:g} é", 0')
-    assert plain == of("def f(\n  x,\n):\n    'Doc.'\n    return (f'{x:g} é', 0)  # why")
-    assert plain != of('def f(x):\n    return f"{x:g} é", False')
-    assert plain == "6179258fae387ea3fffe"  # on every Python
+        manifest.current.__wrapped__()

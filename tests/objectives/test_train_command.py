@@ -9,9 +9,11 @@ import pytest
 from rich.console import Console
 
 from likeliest import cli
-from likeliest.objectives import study, tables, weights
-from likeliest.objectives.race import Job, race
+from likeliest.objectives import weights
+from likeliest.objectives.measures import printing
+from likeliest.objectives.parallel import Job, train_all
 from likeliest.objectives.settings import Settings
+from likeliest.objectives.study import store
 from likeliest.objectives.training import Run
 from likeliest.objectives.world import VOCABULARY, make_world
 
@@ -111,16 +113,16 @@ def test_no_more_jobs_run_than_there_are_cores_and_the_longest_goes_on_first(mon
 
         return Job(name, Settings(steps=steps), work)
 
-    assert race([job("short", 100), job("long", 300)]) == ["short", "long"]
+    assert train_all([job("short", 100), job("long", 300)]) == ["short", "long"]
     assert order[:200].count("short") <= 50
 
 
 def test_the_study_prints_as_tables():
     console = Console(width=120)
     with console.capture() as captured:
-        console.print(*tables.study_tables(study.results()))
+        console.print(*printing.study_tables(store.results()))
     text = captured.get()
-    gpt = [run["curve"][-1]["accuracy"] for run in study.results() if run["group"] == "sparse"]
+    gpt = [run["curve"][-1]["accuracy"] for run in store.results() if run["group"] == "sparse"]
     rows = [row.split() for row in text.partition("Follow-ups")[2].splitlines()]
     assert [float(row[-1]) for row in rows if row[:1] == ["GPT"]] == pytest.approx(gpt, abs=0.006)
     assert "The control world" in text and "decoder at [S] <0>" in text

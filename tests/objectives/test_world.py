@@ -3,10 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from likeliest.objectives import probes, world
+from likeliest.objectives import world
+from likeliest.objectives.measures import probes
 from likeliest.objectives.tokenizer import MASK, UNKNOWN
 from likeliest.objectives.world import CONJUNCTION, RATING, VOCABULARY, WORLDS, make_world
-from likeliest.publish.study.findings import baselines
+from likeliest.publish.pages.objectives.findings import baselines
 
 
 def line(text):

@@ -1,8 +1,9 @@
 """Using the playground as a reader does, and reading what it shows."""
 
-from likeliest.objectives import study, weights
+from likeliest.objectives import weights
 from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
 from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.study import store
 
 MODELS = tuple(OBJECTIVES)
 SLOW = 120_000  # milliseconds to wait for training on a busy machine
@@ -25,7 +26,7 @@ def every_script():
 
 
 def stored(model, world="course"):
-    return weights.load(study.FOLDER / "weights" / f"{world}-{model}.safetensors")
+    return weights.load(store.FOLDER / "weights" / f"{world}-{model}.safetensors")
 
 
 def until(page, condition, *given):
@@ -54,7 +55,7 @@ def bars(page, model, figure="answers"):
     return dict(zip(texts[::2], texts[1::2], strict=True))
 
 
-def row(page, number, figure="race"):
+def row(page, number, figure="training"):
     return page.locator(f"[data-name={figure}] [data-run='{number}']")
 
 

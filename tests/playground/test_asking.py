@@ -12,8 +12,10 @@ import pytest
 from playwright.sync_api import expect
 
 from likeliest.decoding import read_table
-from likeliest.objectives import asking, prompts, runtime, training, world
+from likeliest.objectives import training, world
 from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
+from likeliest.objectives.graphs import runtime
+from likeliest.objectives.measures import generation, prompts
 from likeliest.objectives.network import Network
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD
@@ -30,7 +32,9 @@ def line_of(text):
 def assert_cards_show(page, text, slot, weights_of):
     for model in MODELS:
         logits = Network(model, weights_of(model)).answer(prompts.blanked(model, line_of(text), slot))
-        p = dict(zip(VOCABULARY.tokens[FIRST_WORD:], np.exp(asking.word_log_p(logits, 1))[0], strict=True))
+        p = dict(
+            zip(VOCABULARY.tokens[FIRST_WORD:], np.exp(generation.word_log_p(logits, 1))[0], strict=True)
+        )
         printed = {word.replace("↵", "\n"): number for word, number in bars(page, model).items()}
         assert list(printed) == sorted(p, key=p.get, reverse=True)[:4]
         for word, number in printed.items():
@@ -155,7 +159,9 @@ def test_generating_and_the_link_to_the_decoding_lab(page):
     text = zlib.decompress(base64.urlsafe_b64decode(parse_qs(link.fragment)["table"][0] + "==")).decode()
     table, source = read_table(text), json.loads(text)["source"]
     asked = prompts.gap("gpt", line_of("review: the")[:, :-1], line_of("")[:, :0], world.NEWLINE)
-    p = np.sort(np.exp(asking.word_log_p(Network("gpt", stored("gpt").weights).answer(asked), 1))[0])[:-4:-1]
+    p = np.sort(np.exp(generation.word_log_p(Network("gpt", stored("gpt").weights).answer(asked), 1))[0])[
+        :-4:-1
+    ]
     assert list(table.row([]).values()) == pytest.approx(p / p.sum(), abs=1e-4)
     assert (table.depth, source["prompt"], source["kept"][0]["mass"]) == (
         3,
@@ -177,7 +183,7 @@ def test_a_link_restores_the_review_and_the_settings(page, visit):
     page.check("[data-name=answers] [value=control]")
     page.fill("#answers-text", "review: the cake was [dry] & 好")
     page.check("#decoder [value=beam]")
-    unfold(page, "race")
+    unfold(page, "training")
     page.check("#no-causal")
     page.wait_for_function("location.hash.includes('causal=0')")
     assert "[dry] & 好" in unquote(page.url)

@@ -16,7 +16,7 @@ from likeliest.errors import InputError
 from likeliest.objectives import corpus, corpus_training, weights
 from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
 from likeliest.objectives.settings import Settings
-from likeliest.objectives.tokenizer import FIRST_WORD, SPECIALS, UNKNOWN
+from likeliest.objectives.tokenizer import FIRST_WORD, UNKNOWN
 from tests.playground.driving import SPLIT_AND_JOIN, every_script, split_and_joined
 
 PROSE = "The cat sat.\nIt didn't move, in the café.\n猫坐着，没有动。\n" * 30
@@ -104,13 +104,13 @@ def test_a_file_as_people_save_it_gives_the_clean_result(job, tmp_path, content,
     (path := tmp_path / "text.txt").write_bytes(content)
     clean = described(corpus.make(PROSE))
     assert described(corpus.read(path, encoding)) == clean
-    assert job("readCorpus", SPECIALS, np.frombuffer(content, np.uint8), encoding, "") == clean
+    assert job("readCorpus", np.frombuffer(content, np.uint8), encoding, "") == clean
 
 
 @pytest.mark.parametrize("language", [texts.english, texts.chinese])
 def test_the_page_counts_a_long_text_alike(job, language):
     text = language(150_000, seed=1)
-    assert job("makeCorpus", SPECIALS, text, "") == described(corpus.make(text))
+    assert job("makeCorpus", text, "") == described(corpus.make(text))
 
 
 def test_every_script_is_split_alike(shared_page):
@@ -122,7 +122,7 @@ def test_every_script_is_split_alike(shared_page):
 @settings(max_examples=40)
 @given(text=st.text(AWKWARD + "\0", max_size=30), repeats=st.sampled_from([1, 50, 300]))
 def test_any_text_is_read_or_refused_alike(job, text, repeats):
-    assert_alike(job("makeCorpus", SPECIALS, text * repeats, ""), lambda: corpus.make(text * repeats))
+    assert_alike(job("makeCorpus", text * repeats, ""), lambda: corpus.make(text * repeats))
 
 
 @settings(max_examples=40)
@@ -130,9 +130,7 @@ def test_any_text_is_read_or_refused_alike(job, text, repeats):
 def test_any_bytes_are_read_or_refused_alike(job, tmp_path_factory, noise, at):
     content = PROSE.encode()[:at] + noise + PROSE.encode()[at:]
     (path := tmp_path_factory.getbasetemp() / "noise.txt").write_bytes(content)
-    assert_alike(
-        job("readCorpus", SPECIALS, np.frombuffer(content, np.uint8), "utf-8", ""), lambda: corpus.read(path)
-    )
+    assert_alike(job("readCorpus", np.frombuffer(content, np.uint8), "utf-8", ""), lambda: corpus.read(path))
 
 
 @pytest.mark.parametrize(
@@ -144,8 +142,8 @@ def test_any_bytes_are_read_or_refused_alike(job, tmp_path_factory, noise, at):
     ids=["fewest tokens", "most bytes"],
 )
 def test_limits_are_exact(job, within, beyond):
-    assert job("makeCorpus", SPECIALS, within, "") == described(corpus.make(within))
-    refusal = job("makeCorpus", SPECIALS, beyond, "")
+    assert job("makeCorpus", within, "") == described(corpus.make(within))
+    refusal = job("makeCorpus", beyond, "")
     assert "refused" in refusal
     assert_alike(refusal, lambda: corpus.make(beyond))
 

@@ -39,7 +39,7 @@ def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, serv
 
     made = corpus.make(text)
     for number, model in enumerate(MODELS, 1):
-        run = row(page, number, "own-race")
+        run = row(page, number, "own-training")
         expected, _ = corpus_training.train(Settings(model, steps=10), made)
         assert float(shown(run, "score")) == pytest.approx(expected["held_out_loss"], abs=2e-3)
         assert {word.replace("↵", "\n") for word in bars(page, model, "own-answers")} < set(

@@ -8,7 +8,8 @@ import torch
 
 from likeliest.decoding import decode, read_table
 from likeliest.decoding.rng import Lcg, seed_from
-from likeliest.objectives import asking, curve, prompts, step, training, world
+from likeliest.objectives import curve, step, training, world
+from likeliest.objectives.measures import generation, prompts
 from likeliest.objectives.model import Transformer
 from likeliest.objectives.network import Network
 from likeliest.objectives.recipe import OBJECTIVES
@@ -113,7 +114,9 @@ def test_accuracy_is_the_studys(job, model):
 @each_model
 def test_held_out_loss_is_pythons(job, model):
     saved, stream = stored(model), COURSE.held_out.ravel().astype(np.int32)
-    expected = asking.own_objective(Network(model, saved.weights), saved.settings, stream, SIZE, 3)["loss"]
+    expected = generation.own_objective(Network(model, saved.weights), saved.settings, stream, SIZE, 3)[
+        "loss"
+    ]
     assert job("heldOutLoss", as_sent(saved), stream, 3) == pytest.approx(expected, abs=1e-4)
 
 
@@ -149,7 +152,7 @@ def test_samples_are_pythons(job, model):
     lead = ["\n"] if OBJECTIVES[model].lead else []
     start = np.array([world.VOCABULARY.encode(lead + opening)] * 3)
     uniforms = Lcg(seed_from("write:5")).uniforms(36).reshape(3, 12)
-    expected = asking.write(Network(model, saved.weights), start, uniforms, 1.5)
+    expected = generation.write(Network(model, saved.weights), start, uniforms, 1.5)
     for line, ids in zip(job("write", as_sent(saved), opening, decoder), expected, strict=True):
         words = world.VOCABULARY.decode(ids)
         assert line["words"] == (words[: words.index("\n") + 1] if "\n" in words else words)

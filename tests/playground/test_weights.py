@@ -57,7 +57,7 @@ def python_refuses(folder, content, name):
 def test_pythons_weights_open_in_the_page_and_come_back_unchanged(revisit, tmp_path):
     page = revisit()
     give_file(page, "#open-weights", "mine.safetensors", FILE)
-    run = page.locator("[data-name=own-race] [data-run]")
+    run = page.locator("[data-name=own-training] [data-run]")
     page.fill("#own-answers-text", "猫 _")
     assert len(bars(page, "bert", "own-answers")) == 4 and page.locator("main b").count() == 0
     back = weights.load(save(run, tmp_path))

@@ -12,10 +12,10 @@ from nbclient import NotebookClient
 from likeliest.decoding import decode, table_from_rows
 from likeliest.decoding.audit import audit
 from likeliest.errors import InputError
-from likeliest.notebook import cells
 from likeliest.notebook.kernel import MOST_CHARACTERS, MOST_FIGURES, Kernel
 from likeliest.paths import PACKAGE
 from likeliest.publish import labels
+from likeliest.publish.pages.python import cells
 from likeliest.publish.vendor import pyodide
 from tests.decoding.cases import cases
 

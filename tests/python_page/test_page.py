@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from likeliest.decoding import decode
-from likeliest.notebook import cells
 from likeliest.publish import labels
 from likeliest.publish.links import fragment, pack_text
 from likeliest.publish.packing import packed
+from likeliest.publish.pages.python import cells
 from tests.decoding.cases import BITS_JS, bits, cases
 from tests.engines import engine  # noqa: F401
 

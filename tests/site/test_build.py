@@ -91,9 +91,9 @@ def test_a_third_language_needs_only_its_files(sources):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("labels/xx/lab.json", '"undo"', '"undone"', "lab.undo is missing"),
-        ("labels/xx/lab.json", "{line}", "{row}", "must use the placeholders"),
-        ("labels/xx/lab.json", '"undo":', '"undo"', "lab.json is not valid JSON"),
+        ("labels/xx/decoding.json", '"undo"', '"undone"', "decoding.undo is missing"),
+        ("labels/xx/decoding.json", "{line}", "{row}", "must use the placeholders"),
+        ("labels/xx/decoding.json", '"undo":', '"undo"', "decoding.json is not valid JSON"),
         ("lessons/xx/index.md", 'figure("front")', 'figure("back")', "must have the English lesson's"),
     ],
 )

@@ -13,9 +13,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from likeliest.publish.bundle import NODE_MODULES
+from likeliest.paths import NODE_MODULES
 from likeliest.publish.labels import languages
-from likeliest.publish.page import all_pages
+from likeliest.publish.pages import all_pages
 
 PAGES = [page.name for page in all_pages()]
 AXE = (NODE_MODULES / "axe-core" / "axe.min.js").read_text(encoding="utf-8")

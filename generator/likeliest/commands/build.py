@@ -30,7 +30,7 @@ def build(
 
     from likeliest.files import write_folder
     from likeliest.publish import reference
-    from likeliest.publish.bundle import zipped
+    from likeliest.publish.packing import zipped
     from likeliest.publish.site import site_files
 
     if not INSTALLED:

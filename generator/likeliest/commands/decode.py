@@ -1,8 +1,13 @@
 import json
+from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
+
+from likeliest import decoding
+from likeliest.decoding.printing import readable
+from likeliest.decoding.truncation import TRUNCATIONS, Truncation
 
 
 def decode(
@@ -13,10 +18,6 @@ def decode(
     scope: Annotated[
         Literal["token", "sequence"], Option(help="Apply temperature to each row, or to the joint.")
     ] = "token",
-    top_k: Annotated[int | None, Option(metavar="K", help="Keep the K likeliest tokens of each row.")] = None,
-    top_p: Annotated[float | None, Option(metavar="P", help="Keep the fewest tokens that reach P.")] = None,
-    min_p: Annotated[float | None, Option(metavar="P", help="Keep what is P times the top or more.")] = None,
-    typical_p: Annotated[float | None, Option(metavar="P", help="Keep typical tokens, up to P.")] = None,
     beam: Annotated[int, Option(metavar="B", help="The beam's width.")] = 2,
     length_penalty: Annotated[float, Option(metavar="A", help="Rank beams by log p / length^A.")] = 0,
     samples: Annotated[int, Option(metavar="N", help="How many sequences to draw.")] = 6000,
@@ -25,26 +26,32 @@ def decode(
     normalize: Annotated[bool, Option("--normalize", help="Rescale rows of any sum to 1.")] = False,
     encoding: Annotated[str, Option(metavar="E", help="The file's encoding, such as gb18030.")] = "utf-8",
     as_json: Annotated[bool, Option("--json", help="Print every sequence and measure as JSON.")] = False,
+    **truncations: float | None,
 ) -> None:
     """Show what greedy, beam search, temperature and truncation do to a table's sequences."""
-    from likeliest import decoding
-    from likeliest.decoding.printing import readable
-
     report = decoding.decode(
         decoding.load_table(table, encoding=encoding, normalize=normalize),
         temperature=temperature,
         scope=scope,
-        top_k=top_k,
-        top_p=top_p,
-        min_p=min_p,
-        typical_p=typical_p,
         beam=beam,
         length_penalty=length_penalty,
         samples=samples,
         seed=seed,
         rng=rng,
+        **truncations,
     )
     if as_json:
         print(json.dumps(report.as_dict(), ensure_ascii=False, allow_nan=False, check_circular=False))
     else:
         print(readable(report))
+
+
+def _option(name: str, rule: Truncation) -> Parameter:
+    option = Option(None, metavar="K" if rule.kind is int else "P", help=rule.help)
+    return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=option, annotation=rule.kind | None)
+
+
+# Typer reads the signature, so each truncation rule is put into it, after --scope.
+*_fixed, _ = signature(decode).parameters.values()
+_fixed[3:3] = [_option(name, rule) for name, rule in TRUNCATIONS.items()]
+decode.__signature__ = signature(decode).replace(parameters=_fixed)  # type: ignore[attr-defined]

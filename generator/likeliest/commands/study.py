@@ -22,18 +22,18 @@ def study(
     """Run the whole study on this machine: most of an hour on one core. Interrupted, it resumes."""
     from rich.console import Console
 
-    from likeliest.objectives import study
-    from likeliest.objectives.tables import study_tables
+    from likeliest.objectives.measures.printing import study_tables
+    from likeliest.objectives.study import store
 
-    folder = out or (Path("likeliest-study") if INSTALLED else study.FOLDER)
-    if folder.resolve() == study.FOLDER and not INSTALLED:
-        study.rerun(retrain)
+    folder = out or (Path("likeliest-study") if INSTALLED else store.FOLDER)
+    if folder.resolve() == store.FOLDER and not INSTALLED:
+        store.rerun(retrain)
     else:
-        study.rerun_in(folder, retrain)
+        store.rerun_in(folder, retrain)
 
-    runs = study.results(folder)
+    runs = store.results(folder)
     if as_json:
-        print(json.dumps({"version": study.VERSION, "runs": runs}))
+        print(json.dumps({"version": store.VERSION, "runs": runs}))
     else:
         Console().print(*study_tables(runs))
     print(f"The results are in {folder}", file=sys.stderr)

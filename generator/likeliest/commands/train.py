@@ -56,21 +56,8 @@ def train(
         raise InputError("--world and --corpus both name the text to train on. Give only one.")
     if encoding and not corpus:
         raise InputError("--encoding describes the file given with --corpus, and there is none.")
-    runs = [
-        Settings(
-            model,
-            seed,
-            steps,
-            learning_rate,
-            initial_scale,
-            mask_rate,
-            span_length,
-            scored_share,
-            shift,
-            causal,
-        )
-        for model in dict.fromkeys(name.lower() for name in models or OBJECTIVES)
-    ]
+    numbers = (steps, learning_rate, initial_scale, mask_rate, span_length, scored_share, shift, causal)
+    runs = [Settings(model, seed, *numbers) for model in dict.fromkeys(map(str.lower, models or OBJECTIVES))]
 
     extras.require("train")
     from rich.console import Console

@@ -8,6 +8,7 @@ Imported on their own: `audit` judges a sampler, `samplers` holds broken ones to
 where temperature flips the mode, and `writing` saves a table. Only numpy is needed, so all run in Pyodide.
 """
 
+from likeliest.decoding.display import show_in_jupyter
 from likeliest.decoding.problem import Problem
 from likeliest.decoding.reading import load_table, read_table, table_from_rows
 from likeliest.decoding.report import Report, decode
@@ -15,3 +16,5 @@ from likeliest.decoding.settings import Settings
 from likeliest.decoding.table import Table
 
 __all__ = ["Problem", "Report", "Settings", "Table", "decode", "load_table", "read_table", "table_from_rows"]
+
+show_in_jupyter()

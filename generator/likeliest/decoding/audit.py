@@ -38,11 +38,6 @@ class Audit(Verdict):
     counts: list[int] = field(repr=False)  # in table order
     samples: int
 
-    def _repr_html_(self) -> str:
-        from likeliest.decoding.display import audit_html
-
-        return audit_html(self)
-
 
 def audit(table: Table, samples: Iterable[Sequence[str]], **options: Any) -> Audit:
     """Judge any sampler by its samples, each a list of tokens. The options are the fields of `Settings`."""

@@ -1,19 +1,17 @@
 """Tables and results as HTML and SVG, for Jupyter. Headings are the API's own names, in any language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from html import escape
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
+from likeliest.decoding.audit import Audit
+from likeliest.decoding.report import Report
 from likeliest.decoding.settings import Settings
 from likeliest.decoding.table import Table, spell, spell_token
 from likeliest.decoding.transforms import transform
-
-if TYPE_CHECKING:
-    from likeliest.decoding.audit import Audit
-    from likeliest.decoding.report import Report
 
 MOST_SEQUENCES = 30  # a larger table shows its likeliest
 
@@ -48,7 +46,7 @@ def table_html(table: Table) -> str:
     return f"<div>{picture}{_rest(table, len(leaves))}{_notices(table)}</div>"
 
 
-def report_html(report: "Report") -> str:
+def report_html(report: Report) -> str:
     counts = [each["count"] for each in report.sequences]
     answers = [
         *((name, spell(getattr(report, name))) for name in ("greedy", "map", "mode")),
@@ -64,7 +62,7 @@ def report_html(report: "Report") -> str:
     return f"<div>{bars}{_pairs(answers)}{_notices(report.table)}</div>"
 
 
-def audit_html(audit: "Audit") -> str:
+def audit_html(audit: Audit) -> str:
     verdict = [
         ("passed", f"{'✓' if audit.passed else '✗'} {audit.passed}"),
         ("p_value", f"{audit.p_value:.3g}"),
@@ -72,6 +70,15 @@ def audit_html(audit: "Audit") -> str:
         ("largest_error", f"{audit.largest_error:.3g}"),
     ]
     return f"<div>{_bars(audit.table, audit.settings, audit.counts, audit.samples)}{_pairs(verdict)}</div>"
+
+
+HTML: dict[type, Callable[[Any], str]] = {Table: table_html, Report: report_html, Audit: audit_html}
+
+
+def show_in_jupyter() -> None:
+    """Jupyter looks for this method. It is added from here, so that a table knows nothing of display."""
+    for kind, html in HTML.items():
+        setattr(kind, "_repr_html_", html)  # noqa: B010 (the classes do not declare it)
 
 
 def changed_options(settings: Settings) -> str:

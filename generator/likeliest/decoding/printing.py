@@ -7,7 +7,7 @@ import numpy as np
 
 from likeliest.decoding.report import Report
 from likeliest.decoding.table import spell
-from likeliest.decoding.transforms import TRUNCATIONS
+from likeliest.decoding.truncation import TRUNCATIONS
 
 MOST_SEQUENCES = 40
 _MOST_BEAMS = 8

@@ -43,11 +43,6 @@ class Report:
         """What `likeliest decode --json` prints."""
         return {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
 
-    def _repr_html_(self) -> str:
-        from likeliest.decoding.display import report_html
-
-        return report_html(self)
-
 
 @in_bulk()
 def decode(table: Table | str, **options: Any) -> Report:

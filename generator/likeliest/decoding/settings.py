@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 from likeliest.decoding.problem import Problem
+from likeliest.decoding.truncation import TRUNCATIONS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,11 +29,10 @@ class Settings:
             raise Problem("bad_temperature")
         _check_choice("scope", self.scope, ["token", "sequence"])
         _check_choice("rng", self.rng, ["lcg", "mt"])
-        if self.top_k is not None:
-            _check_count("top-k", self.top_k, 1)
-        for option, mass in [("top-p", self.top_p), ("min-p", self.min_p), ("typical-p", self.typical_p)]:
-            if mass is not None:
-                _check_range(option, mass, 0, 1)
+        for name, rule in TRUNCATIONS.items():
+            if (value := getattr(self, name)) is not None:
+                option = name.replace("_", "-")
+                _check_count(option, value, 1) if rule.kind is int else _check_range(option, value, 0, 1)
         _check_count("beam", self.beam, 1)
         _check_range("length-penalty", self.length_penalty, -100, 100)
         _check_count("samples", self.samples, 0)

@@ -59,11 +59,6 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table: {len(self.p) - 1} rows, {len(self.leaves)} sequences, depth {self.depth}>"
 
-    def _repr_html_(self) -> str:
-        from likeliest.decoding.display import table_html
-
-        return table_html(self)
-
     def children(self, node: int) -> Ints:
         return np.arange(self.first[node], self.first[node + 1], dtype=np.intp)
 

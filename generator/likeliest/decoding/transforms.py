@@ -1,14 +1,12 @@
 """Temperature and truncation: each turns the table's rows into other rows."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
-from likeliest.decoding.arithmetic import TIE, Floats, Mask, log, row_max, softmax
+from likeliest.decoding.arithmetic import TIE, Floats, log, row_max, softmax
 from likeliest.decoding.search import keep_best, likeliest
 from likeliest.decoding.settings import Settings
 from likeliest.decoding.table import Distribution, Table, chain_rule
+from likeliest.decoding.truncation import TRUNCATIONS
 
 COLDEST = 1e-300  # below this, log p / T could overflow
 
@@ -47,52 +45,14 @@ def temper(table: Table, temperature: float, scope: str) -> tuple[Distribution, 
     return chain_rule(table, p, log_p), log_normaliser
 
 
-# A truncation says which tokens to keep. `p` and `log_p` are (rows, tokens).
-Truncation = Callable[[Floats, Floats, Any], Mask]
-
-
-def top_k(p: Floats, log_p: Floats, k: int) -> Mask:
-    """The k likeliest, and any tied with the last of them."""
-    cut = np.sort(log_p)[:, -min(int(k), p.shape[1]), None]
-    return log_p >= cut - TIE
-
-
-def top_p(p: Floats, log_p: Floats, mass: float) -> Mask:
-    """The fewest of the likeliest that together reach `mass`."""
-    return keep_best(log_p, _shortest_run(p, -log_p, mass))
-
-
-def min_p(p: Floats, log_p: Floats, share: float) -> Mask:
-    """Those at least `share` times as likely as the likeliest."""
-    return np.asarray(log_p >= log_p.max(axis=1, keepdims=True) + log(share) - TIE)
-
-
-def typical(p: Floats, log_p: Floats, mass: float) -> Mask:
-    """Those whose surprise is nearest the row's entropy, until they reach `mass`, ties included."""
-    entropy = -np.cumsum(p * np.where(p > 0, log_p, 0), axis=1)[:, -1:]
-    distance = abs(-log_p - entropy)
-    cut = np.take_along_axis(np.sort(distance), _shortest_run(p, distance, mass) - 1, axis=1)
-    return np.asarray(distance <= cut + TIE)
-
-
-def _shortest_run(p: Floats, key: Floats, mass: float) -> Any:
-    """How many tokens it takes to reach `mass`, lowest `key` first. A mass of 1 takes them all."""
-    reached = np.cumsum(np.take_along_axis(p, np.argsort(key, kind="stable"), axis=1), axis=1)
-    return 1 + ((reached[:, :-1] < mass - TIE) | (mass == 1)).sum(axis=1, keepdims=True, dtype=np.intp)
-
-
-# By setting, in the order that Hugging Face transformers applies them.
-TRUNCATIONS: dict[str, Truncation] = {"top_k": top_k, "top_p": top_p, "min_p": min_p, "typical_p": typical}
-
-
 def truncate(table: Table, q: Distribution, settings: Settings) -> Distribution:
     """Apply each truncation that is set, and renormalise the rows that lose a token."""
-    for setting, keep in TRUNCATIONS.items():
+    for setting, rule in TRUNCATIONS.items():
         if (value := getattr(settings, setting)) is None:
             continue
         kept = q.log_p.copy()
         for rows in table.batches:
-            kept[rows] = np.where(keep(q.p[rows], q.log_p[rows], value), q.log_p[rows], -np.inf)
+            kept[rows] = np.where(rule.keep(q.p[rows], q.log_p[rows], value), q.log_p[rows], -np.inf)
         cut = np.isin(table.parent, table.parent[kept != q.log_p])
         p, log_p, _ = softmax(kept, table.parent)
         q = chain_rule(table, np.where(cut, p, q.p), np.where(cut, log_p, q.log_p))

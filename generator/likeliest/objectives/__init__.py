@@ -1,5 +1,5 @@
 """What GPT, prefix LM, BERT and T5 each learn from the same data.
 
-`model`, `batches` and `step` define training in PyTorch, and `export` turns them into ONNX graphs.
-Everything else runs those graphs, and needs no PyTorch.
+Read `model`, `batches`, `step` and `recipe` first: they define training, in PyTorch. `graphs` exports and
+runs them, so the rest needs no PyTorch. `measures` questions a trained model, and `study` keeps the results.
 """

@@ -8,15 +8,15 @@ from rich.table import Table
 from rich.text import Text
 
 from likeliest.decoding.rng import Lcg, seed_from
-from likeliest.objectives import asking, divergence, prompts
 from likeliest.objectives.corpus import HELD_OUT_BATCHES, LONGEST_LINE, Corpus
 from likeliest.objectives.corpus_tokens import join_tokens
-from likeliest.objectives.curve import OnStep, checkpoints
+from likeliest.objectives.curve import checkpoints
+from likeliest.objectives.measures import generation, prompts
 from likeliest.objectives.network import Network
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import UNKNOWN
-from likeliest.objectives.training import Run, Weights
+from likeliest.objectives.training import OnStep, Run, Weights, watching
 
 BLANKS, BLANKS_SHOWN = 200, 3
 BESIDE_A_BLANK = 8  # tokens on each side
@@ -28,7 +28,7 @@ def train(
     """What was measured, and the final weights."""
     size = len(corpus.vocabulary)
     run = Run(settings, corpus.train, size)
-    watch = divergence.watching(on_step, size)
+    watch = watching(on_step, size)
     losses: list[float] = []
     curve = []
     for checkpoint in checkpoints(settings.steps):
@@ -36,7 +36,7 @@ def train(
             losses.append(run.advance())
             watch(run.step, losses[-1])
         network = Network(settings.model, run.weights)
-        held_out = asking.own_objective(network, settings, corpus.held_out, size, HELD_OUT_BATCHES)
+        held_out = generation.own_objective(network, settings, corpus.held_out, size, HELD_OUT_BATCHES)
         curve.append({"step": run.step, "held_out_loss": held_out["loss"], "accuracy": held_out["accuracy"]})
     return {
         "losses": losses,
@@ -56,7 +56,9 @@ def fill_blanks(network: Network, corpus: Corpus) -> dict[str, Any]:
         return {"fill_accuracy": None, "fills": []}
     rows = windows[_spread(places, BLANKS)].astype(np.int64)
     before, hidden, after = np.split(rows, [BESIDE_A_BLANK, BESIDE_A_BLANK + 1], axis=1)
-    guesses = asking.likeliest_word(network.answer(prompts.gap(network.model, before, after, newline=None)))
+    guesses = generation.likeliest_word(
+        network.answer(prompts.gap(network.model, before, after, newline=None))
+    )
     words = corpus.vocabulary.decode
     fills = [
         {
@@ -72,7 +74,7 @@ def fill_blanks(network: Network, corpus: Corpus) -> dict[str, Any]:
 def write(network: Network, corpus: Corpus, seed: str) -> str:
     """A sample at temperature 1, from the start of a line."""
     start = np.array([corpus.vocabulary.encode(["\n"])])
-    written = asking.write(network, start, Lcg(seed_from(f"write:{seed}")).uniforms(LONGEST_LINE)[None])
+    written = generation.write(network, start, Lcg(seed_from(f"write:{seed}")).uniforms(LONGEST_LINE)[None])
     return join_tokens(corpus.vocabulary.decode(written[0]))
 
 

@@ -1,37 +1,23 @@
 """Trains a model on a review world, and measures its learning curve on the way."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from likeliest.objectives import prompts
+from likeliest.objectives.measures import prompts
+from likeliest.objectives.measures.abilities import ratings
 from likeliest.objectives.network import Network, log_likelihoods
 from likeliest.objectives.recipe import BATCH, CONTEXT, LAYERS, OBJECTIVES, WIDTH
 from likeliest.objectives.settings import Settings
-from likeliest.objectives.training import Run, Weights
-from likeliest.objectives.world import RATING, SLOTS, VOCABULARY, Ids, World
-
-OnStep = Callable[[int, float], None]
+from likeliest.objectives.training import OnStep, Run, Weights
+from likeliest.objectives.world import RATING, VOCABULARY, World
 
 
 def checkpoints(steps: int) -> list[int]:
     """From step 0, and dense early, where the curves move fastest."""
-    early = [
-        0,
-        10,
-        *range(25, 300, 25),
-        *range(300, 500, 50),
-        *range(500, 1000, 100),
-        *range(1000, 2500, 250),
-    ]
-    return [step for step in (*early, *range(2500, steps, 500)) if step < steps] + [steps]
-
-
-def ratings(network: Network, reviews: Ids) -> Ids:
-    """One protocol for all four models: the largest logit among the three ratings."""
-    logits = network.answer(prompts.blanked(network.model, reviews, RATING))
-    return SLOTS[RATING][logits[:, SLOTS[RATING]].argmax(1)]  # type: ignore[no-any-return]
+    early = [0, 10, *range(25, 300, 25), *range(300, 500, 50), *range(500, 1000, 100)]
+    late = [*range(1000, 2500, 250), *range(2500, steps, 500)]
+    return [step for step in (*early, *late) if step < steps] + [steps]
 
 
 def scores(network: Network, world: World) -> dict[str, float]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likeliest.objectives import runtime
+from likeliest.objectives.graphs import runtime
 from likeliest.objectives.training import Weights
 
 _ROWS_AT_ONCE = 64  # keeps the activations in the processor's cache

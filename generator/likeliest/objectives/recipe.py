@@ -24,9 +24,7 @@ class Objective:
     lead: bool  # does a prompt start with a newline?
     blank: int | None  # the token that stands for the gap; without one, a model sees only what comes before
     both_ways: bool  # does every token of the prompt see every other?
-    decoder: (
-        tuple[int, ...] | None
-    )  # with an encoder, the prompt goes there and the decoder starts with these
+    decoder: tuple[int, ...] | None  # if the prompt goes to an encoder, the decoder starts with these
 
 
 OBJECTIVES = {

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 
 from rich.table import Table
 
-from likeliest.objectives import curve, evaluation
-from likeliest.objectives.divergence import watching
-from likeliest.objectives.sealed import Record
+from likeliest.objectives import curve
+from likeliest.objectives.measures import evaluation
+from likeliest.objectives.measures.printing import demo_tables
+from likeliest.objectives.records import Record
 from likeliest.objectives.settings import Settings
-from likeliest.objectives.tables import demo_tables
-from likeliest.objectives.training import Weights
+from likeliest.objectives.training import OnStep, Weights, watching
 from likeliest.objectives.world import VOCABULARY, World
 
 
-def train(settings: Settings, world: World, on_step: curve.OnStep | None = None) -> tuple[Record, Weights]:
+def train(settings: Settings, world: World, on_step: OnStep | None = None) -> tuple[Record, Weights]:
     """Train one model, and take every measurement of the three demos."""
     result, final = curve.train(settings, world, watching(on_step, len(VOCABULARY)))
     return result | evaluation.demos(settings, final, world), final

@@ -1,7 +1,7 @@
 """The training loop. Every random number comes from the LCG, so a browser can repeat a run."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,20 +9,22 @@ from numpy.typing import NDArray
 
 from likeliest.decoding.rng import Lcg, seed_from
 from likeliest.errors import InputError
-from likeliest.objectives import graphs, runtime
+from likeliest.objectives.graphs import manifest, runtime
+from likeliest.objectives.graphs.runtime import Tensors
 from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, STEPS_PER_CUT
-from likeliest.objectives.runtime import Tensors
 from likeliest.objectives.settings import Settings
 
 Weights = NDArray[np.float32]
+OnStep = Callable[[int, float], None]  # a step's number and its loss
 
 
 class Diverged(InputError):
-    pass
+    def __init__(self, step: int) -> None:
+        super().__init__(f"training diverged at step {step}. Try a smaller learning rate.")
 
 
 def initial_weights(settings: Settings, vocabulary_size: int) -> Weights:
-    count = graphs.parameters(settings.model, vocabulary_size)
+    count = manifest.parameters(settings.model, vocabulary_size)
     uniforms = Lcg(seed_from(f"train:{settings.seed}:weights")).uniforms(count)
     return runtime.run(settings.model, "initial", {"uniforms": uniforms, **settings.numbers()})["weights"]
 
@@ -67,7 +69,26 @@ class Run:
         after = runtime.run(self.settings.model, "step", given)
         loss = float(after["loss"])
         if not math.isfinite(loss) or not np.isfinite(after["next_weights"]).all():
-            raise Diverged(f"training diverged at step {self.step}. Try a smaller learning rate.")
+            raise Diverged(self.step)
         self.weights = after["next_weights"]
         self._momentum, self._variance = after["next_momentum"], after["next_variance"]
         return loss
+
+
+def watching(on_step: OnStep | None, vocabulary_size: int) -> OnStep:
+    """`on_step`, which also stops a run whose loss is twice both its first and that of a blind guess.
+
+    AdamW's steps are bounded, so a run that goes wrong seldom reaches NaN. Its loss only climbs.
+    """
+    ceiling = math.inf
+
+    def watch(step: int, loss: float) -> None:
+        nonlocal ceiling
+        if step == 1:
+            ceiling = 2 * max(loss, math.log(vocabulary_size))
+        if loss > ceiling:
+            raise Diverged(step)
+        if on_step:
+            on_step(step, loss)
+
+    return watch

@@ -9,9 +9,9 @@ from pathlib import Path
 from likeliest.errors import InputError
 from likeliest.files import write_whole
 from likeliest.objectives import weights
-from likeliest.objectives.race import Job, race
+from likeliest.objectives.parallel import Job, train_all
 from likeliest.objectives.recipe import OBJECTIVES
-from likeliest.objectives.sealed import Record, file_digest, read_sealed, write_sealed
+from likeliest.objectives.records import Record, file_digest, read_record, write_record
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.training import Weights
 
@@ -25,7 +25,7 @@ def together(train: Callable[..., Trained], runs: Sequence[Settings], data: obje
     ]
     return [
         ({"settings": asdict(settings), **result}, final)
-        for settings, (result, final) in zip(runs, race(jobs), strict=True)
+        for settings, (result, final) in zip(runs, train_all(jobs), strict=True)
     ]
 
 
@@ -34,7 +34,7 @@ def claim(folder: Path, model: str) -> tuple[Path, Path]:
     folder.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=folder).close()  # a read-only folder fails now, not after the training
     pair = folder / f"{model}.safetensors", folder / f"{model}.json"
-    earlier = read_sealed(pair[1])
+    earlier = read_record(pair[1])
     for path, ours in zip(
         pair, (earlier and earlier.get("weights") == file_digest(pair[0]), earlier), strict=True
     ):
@@ -49,4 +49,4 @@ def claim(folder: Path, model: str) -> tuple[Path, Path]:
 def save(folder: Path, saved: weights.Saved, result: Record) -> None:
     weights_file, result_file = claim(folder, saved.settings.model)
     write_whole(weights_file, weights.dumps(saved))
-    write_sealed(result_file, {"data": saved.data, "weights": file_digest(weights_file), **result})
+    write_record(result_file, {"data": saved.data, "weights": file_digest(weights_file), **result})

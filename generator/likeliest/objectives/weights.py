@@ -11,7 +11,7 @@ import safetensors
 import safetensors.numpy
 
 from likeliest.errors import InputError
-from likeliest.objectives import graphs
+from likeliest.objectives.graphs import manifest
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD, SPECIALS, Vocabulary
 from likeliest.objectives.training import Weights
@@ -29,7 +29,7 @@ class Saved:
 
 def shapes(model: str, vocabulary_size: int) -> dict[str, tuple[int, ...]]:
     """The matrices that make up the flat vector, in order."""
-    layout = graphs.manifest()["models"][model]["layout"]
+    layout = manifest.current()["models"][model]["layout"]
     return {name: (vocabulary_size if rows < 0 else rows, columns) for name, (rows, columns) in layout}
 
 

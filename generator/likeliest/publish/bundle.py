@@ -2,7 +2,6 @@
 
 import hashlib
 import importlib
-import io
 import json
 import pkgutil
 import re
@@ -11,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,13 +17,11 @@ from filelock import FileLock
 
 from likeliest.errors import InputError
 from likeliest.files import write_whole
-from likeliest.paths import BUNDLES, CACHE, INSTALLED, ROOT
+from likeliest.paths import BUNDLES, CACHE, INSTALLED, NODE_MODULES, ROOT
 from likeliest.publish import vendor
-from likeliest.publish.packing import packed
+from likeliest.publish.packing import LICENSES, packed, unzipped, zipped
 
-NODE_MODULES = ROOT / "node_modules"
 OLDEST_NODE = 20
-LICENSES = "licenses/"
 
 
 def bundles() -> dict[str, bytes]:
@@ -36,21 +32,6 @@ def bundles() -> dict[str, bytes]:
     for module in pkgutil.iter_modules(vendor.__path__):
         files |= vendored(module.name)
     return files
-
-
-def zipped(files: Mapping[str, bytes], compression: int = zipfile.ZIP_STORED) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as out:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)  # undated, so the same files give the same bytes
-            entry.external_attr = 0o100644 << 16
-            out.writestr(entry, content, compression)
-    return archive.getvalue()
-
-
-def unzipped(path: Path) -> dict[str, bytes]:
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def install_node_modules() -> None:
@@ -72,9 +53,15 @@ def install_node_modules() -> None:
 
 
 def _scripts_and_styles() -> dict[str, bytes]:
-    patterns = ("js/pages/*.ts*", "js/**/*.worker.ts", "site/styles/*.css")
+    pages = {path.parent.name: path for path in ROOT.glob("js/pages/*/main.tsx")}
+    others = {
+        path.stem: path
+        for pattern in ("js/**/*.worker.ts", "site/styles/*.css")
+        for path in ROOT.glob(pattern)
+    }
     entries = [
-        path.relative_to(ROOT).as_posix() for pattern in patterns for path in sorted(ROOT.glob(pattern))
+        f"{name}={path.relative_to(ROOT).as_posix()}"
+        for name, path in sorted([*pages.items(), *others.items()])
     ]
     with tempfile.TemporaryDirectory() as scratch:
         out, meta = Path(scratch, "out"), Path(scratch, "meta.json")
@@ -86,7 +73,7 @@ def _scripts_and_styles() -> dict[str, bytes]:
                 "--external:node:*",
                 # Runtimes ask where they were loaded from, and a file: address makes them throw.
                 '--define:import.meta.url="https://likeliest.invalid/"',
-                *("--entry-names=[name]", f"--outdir={out}", f"--metafile={meta}"),
+                *(f"--outdir={out}", f"--metafile={meta}"),
             ],
             cwd=ROOT,
         )

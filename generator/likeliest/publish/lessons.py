@@ -1,7 +1,7 @@
 """A lesson is Markdown with jinja2 in it: jinja2 fills in results and figures, then Markdown is rendered."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -17,29 +17,32 @@ from likeliest.publish import links, numbers
 from likeliest.publish.page import Edition, Page
 
 
-@dataclass(frozen=True)
+@dataclass
 class Lesson:
-    html: Markup
+    """The blocks of lesson.html call the `note_` methods as they are rendered."""
 
-    @property
-    def chapters(self) -> list[tuple[str, Markup]]:
-        found = re.findall(r'<section class="chapter" id="([^"]+)"[^>]*>\s*<h2[^>]*>(.*?)</h2>', self.html)
-        return [(name, Markup(title)) for name, title in found]
+    html: Markup = field(default_factory=Markup)
+    chapters: dict[str, Markup] = field(default_factory=dict)  # titles by id
+    answers: dict[str, list[tuple[Markup, Markup]]] = field(
+        default_factory=dict
+    )  # by chapter, with questions
+    outline: list[str] = field(default_factory=list)  # what links refer to: the same in every language
 
-    def answers(self, chapter: str) -> list[tuple[Markup, Markup]]:
-        """A chapter's questions, each with its right choice or, if it is an open one, its model answer."""
-        section = self.html.split(f'<section class="chapter" id="{chapter}"')[1].split("</section>")[0]
-        pattern = (
-            r"(?s)<legend><span.*?</span>(.*?)</legend>.*?</summary>\s*"
-            r'(?:<p class="verdict">.*?<strong>(.*?)</strong></p>|(.*?)</details>)'
-        )
-        found = re.findall(pattern, str(section))
-        return [(Markup(question), Markup(choice or prose)) for question, choice, prose in found]
+    def note_chapter(self, name: str, title: str) -> str:
+        self.chapters[name], self.answers[name] = _inline(title), []
+        return self.note("chapter", name)
 
-    @property
-    def outline(self) -> list[str]:
-        """What links and slides refer to, which therefore must be the same in every language."""
-        return re.findall(r'(?:class="chapter" id|data-figure|data-predict|data-answer)="[^"]*"', self.html)
+    def note_question(
+        self, name: str, question: str, choices: list[str], answer: int | None, body: str
+    ) -> str:
+        """An open question has no right choice, so its model answer stands in."""
+        right = Markup(_MARKDOWN.render(body)) if answer is None else _inline(choices[int(answer)])
+        self.answers.setdefault(next(reversed(self.chapters), ""), []).append((_inline(question), right))
+        return self.note("question", f"{name} {answer}")
+
+    def note(self, kind: str, name: str) -> str:
+        self.outline.append(f"{kind} {name}")
+        return ""
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
@@ -92,17 +95,18 @@ def shared_names(edition: Edition, root: str) -> dict[str, Any]:
 
 
 def render(page: Page, edition: Edition, root: str = "../") -> Lesson:
-    name, language = page.name, edition.language
+    name, language, lesson = page.name, edition.language, Lesson()
     context = {**shared_names(edition, root), **page.context(edition)}
     try:
         template = environment().get_template(f"{language}/{name}.md")
     except TemplateNotFound:
         raise InputError(f"site/lessons/{language}/{name}.md is missing.") from None
-    macros = environment().get_template("lesson.html").make_module(context)
+    macros = environment().get_template("lesson.html").make_module(context | {"lesson": lesson})
     blocks = {block: getattr(macros, block) for block in ("chapter", "figure", "predict", "reminder", "note")}
     html = _MARKDOWN.render(template.render({**blocks, **context}))
     # A wide table or formula scrolls inside its own box, which the keyboard must be able to reach.
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace(
         "</table>", "</table></div>"
     )
-    return Lesson(Markup(html.replace('<div class="math block">', '<div class="math scroll" tabindex="0">')))
+    lesson.html = Markup(html.replace('<div class="math block">', '<div class="math scroll" tabindex="0">'))
+    return lesson

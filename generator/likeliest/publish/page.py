@@ -1,13 +1,10 @@
 """What a page declares about itself, and what it is told about the site being built."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from likeliest.publish import pages
 from likeliest.publish.labels import Labels
 
 
@@ -36,10 +33,3 @@ class Page:
     data: Callable[[Edition], Mapping[str, Any]] = _nothing  # JSON for its script
     downloads: Callable[[Edition], Mapping[str, bytes]] = _nothing  # files beside the page
     assets: Callable[[], Mapping[str, bytes]] = _nothing  # files that every language shares
-
-
-def all_pages() -> list[Page]:
-    modules = (
-        importlib.import_module(f"{pages.__name__}.{m.name}") for m in pkgutil.iter_modules(pages.__path__)
-    )
-    return sorted((module.PAGE for module in modules), key=lambda page: page.order)

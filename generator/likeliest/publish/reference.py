@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from likeliest.files import write_whole
-from likeliest.objectives import study
+from likeliest.objectives.study import store
 from likeliest.paths import REFERENCE
 from likeliest.publish import experiments
 
@@ -15,7 +15,7 @@ def refresh(retrain: bool) -> None:
     """Recompute what is cheap, and retrain what is missing or stale."""
     entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in experiments.results().items())
     write_whole(DECODING, ("{\n" + ",\n".join(entries) + "\n}\n").encode())
-    study.refresh(retrain)
+    store.refresh(retrain)
 
 
 def decoding() -> dict[str, Any]:

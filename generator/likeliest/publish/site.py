@@ -8,8 +8,10 @@ from pathlib import Path
 from likeliest.errors import InputError
 from likeliest.paths import ROOT
 from likeliest.publish import labels, lessons, links
-from likeliest.publish.bundle import LICENSES, bundles
-from likeliest.publish.page import Edition, Page, all_pages
+from likeliest.publish.bundle import bundles
+from likeliest.publish.packing import LICENSES
+from likeliest.publish.page import Edition, Page
+from likeliest.publish.pages import all_pages
 
 FRONT_PAGE = "index"
 

@@ -1,0 +1,1 @@
+"""Questions for a trained model, and the scores that come of them."""

@@ -1,0 +1,36 @@
+"""Everything that is measured on a model once it has been trained on a review world."""
+
+from typing import Any
+
+from likeliest.objectives.measures import abilities, exact_sampling, generation, probes
+from likeliest.objectives.network import Network
+from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.records import EXACT_SAMPLING
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.training import Weights, initial_weights
+from likeliest.objectives.world import VOCABULARY, World
+
+
+def demos(settings: Settings, weights: Weights, world: World) -> dict[str, Any]:
+    """The measurements of the three demos."""
+    network = Network(settings.model, weights)
+    return {
+        "parameters": len(weights),
+        "own_objective": generation.own_objective(network, settings, world.unseen.ravel(), len(VOCABULARY)),
+        **abilities.measure(network, world),
+        "probes": probes.measure(network, world),
+    }
+
+
+def controls(settings: Settings, weights: Weights, world: World) -> dict[str, Any]:
+    """What the study adds: the comparisons that a probe needs, and the exact chances of sampling."""
+    network = Network(settings.model, weights)
+    untrained = Network(settings.model, initial_weights(settings, len(VOCABULARY)))
+    measured: dict[str, Any] = {
+        "probes_untrained": probes.measure(untrained, world),
+        "probes_hidden": probes.measure(network, world, hide_adjective=True),
+        "probe_bag_of_words": probes.bag_of_words(world),
+    }
+    if not OBJECTIVES[settings.model].both_ways:
+        measured[EXACT_SAMPLING] = exact_sampling.measure(network, world)
+    return measured

@@ -1,0 +1,76 @@
+"""Longer answers, a token at a time. No fill is ever a special token."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likeliest.objectives.graphs import runtime
+from likeliest.objectives.measures.prompts import Ids, beside, gap
+from likeliest.objectives.network import Network, Prompts, log_softmax
+from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.tokenizer import FIRST_SENTINEL, FIRST_WORD
+from likeliest.objectives.training import batch_stream
+
+HELD_OUT_BATCHES = 16
+
+
+def is_sentinel(ids: Ids) -> NDArray[np.bool_]:
+    return (ids >= FIRST_SENTINEL) & (ids < FIRST_WORD)
+
+
+def likeliest_word(logits: NDArray[Any]) -> Ids:
+    return FIRST_WORD + logits[:, FIRST_WORD:].argmax(1)  # type: ignore[no-any-return]
+
+
+def word_log_p(logits: NDArray[Any], temperature: float) -> NDArray[np.float64]:
+    """The distribution that is sampled: over words alone, so column 0 is FIRST_WORD."""
+    return log_softmax(logits[..., FIRST_WORD:] / temperature)
+
+
+def write(network: Network, start: Ids, uniforms: NDArray[np.float64], temperature: float = 1.0) -> Ids:
+    """Sample a word for each column of `uniforms`, after `start`. BERT does so by appending [M] each time."""
+    objective, text = OBJECTIVES[network.model], start
+    for column in uniforms.T:
+        prompts = gap(network.model, text, text[:, :0], newline=None)
+        if objective.blank is None:  # what a model has written is never part of its prefix
+            prompts = prompts._replace(prefix=min(prompts.prefix, start.shape[1]))
+        running = np.exp(word_log_p(network.answer(prompts), temperature)).cumsum(1)
+        text = beside(text, FIRST_WORD + (running[:, :-1] <= column[:, None]).sum(1, keepdims=True))
+    return text[:, start.shape[1] :]
+
+
+def free_span(network: Network, prompts: Prompts, longest: int = 8) -> list[list[int]]:
+    """What T5's decoder writes greedily for the gap: a word, then all up to and with the next sentinel."""
+    tokens = beside(prompts.tokens, likeliest_word(network.answer(prompts))[:, None])
+    for _ in range(longest - 1):
+        logits = network.answer(prompts._replace(tokens=tokens, position=-1))
+        tokens = beside(tokens, FIRST_SENTINEL + logits[:, FIRST_SENTINEL:].argmax(1)[:, None])
+    spans = tokens[:, prompts.tokens.shape[1] :]
+    ends = np.where(is_sentinel(spans).any(1), is_sentinel(spans).argmax(1) + 1, longest)
+    return [span[:end].tolist() for span, end in zip(spans, ends, strict=True)]
+
+
+def own_objective(
+    network: Network,
+    settings: Settings,
+    stream: NDArray[Any],
+    vocabulary_size: int,
+    batches: int = HELD_OUT_BATCHES,
+) -> dict[str, float]:
+    """Loss in nats and accuracy on the model's own kind of batch, cut from held-out text."""
+    total, labels, guesses = 0.0, [], []
+    for batch in islice(batch_stream(settings, stream, vocabulary_size, "held-out"), batches):
+        result = runtime.run(network.model, "loss", {"weights": network.weights, **batch})
+        scored = batch["scored"] > 0
+        total += float(result["loss"]) * scored.sum()
+        labels.append(batch["labels"][scored])
+        guesses.append(result["logits"][scored].argmax(1))
+    label = np.concatenate(labels)
+    right, sentinel = np.concatenate(guesses) == label, is_sentinel(label)
+    measured = {"loss": float(total / len(label)), "accuracy": float(right.mean())}
+    if sentinel.any():
+        measured |= {"sentinels": float(right[sentinel].mean()), "content": float(right[~sentinel].mean())}
+    return measured

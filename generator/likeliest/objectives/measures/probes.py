@@ -1,0 +1,96 @@
+"""Linear probes: can a straight line through a model's frozen features tell whether the food was good?
+
+The probe learns from half of the food adjectives and is tested on the other half, so it cannot get by
+on remembering words.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import sklearn
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+from likeliest.objectives.measures import prompts
+from likeliest.objectives.network import Network
+from likeliest.objectives.tokenizer import MASK
+from likeliest.objectives.world import (
+    FOOD_ADJECTIVE,
+    RATING,
+    SLOTS,
+    VOCABULARY,
+    Ids,
+    World,
+    positive,
+    shuffled,
+)
+
+POOL, TEST = 600, 400
+LABELS, REPEATS = (8, 32, 128), 10
+
+Features = NDArray[Any]
+Accuracies = dict[str, list[float]]  # for each number of labels, one for each repeat
+
+
+def _mean(features: Features) -> Features:
+    return features.mean(1)  # type: ignore[no-any-return]
+
+
+def _last(features: Features) -> Features:
+    return features[:, -1]
+
+
+def _at_adjective(features: Features) -> Features:
+    return features[:, FOOD_ADJECTIVE]  # T5's source has no newline in front
+
+
+READ_OUTS: dict[str, dict[str, tuple[str, Callable[[Features], Features]]]] = {
+    "gpt": {"mean": ("features", _mean), "last": ("features", _last)},
+    "prefix": {"mean": ("features", _mean)},
+    "bert": {"mean": ("features", _mean)},
+    "t5": {
+        "mean": ("source_features", _mean),
+        "adjective": ("source_features", _at_adjective),
+        "decoder": ("features", _last),
+    },
+}
+
+
+def probe_reviews(world: World) -> Ids:
+    """The pool and then the test set: unseen reviews, with as many positive foods as negative in each."""
+    reviews = world.unseen
+    in_pool = np.isin(reviews[:, FOOD_ADJECTIVE], SLOTS[FOOD_ADJECTIVE][::2])
+    good = positive(reviews, FOOD_ADJECTIVE)
+    parts = [(in_pool, POOL), (~in_pool, TEST)]
+    return np.vstack([reviews[part & label][: size // 2] for part, size in parts for label in (good, ~good)])
+
+
+def accuracies(features: Features, good: NDArray[np.bool_]) -> Accuracies:
+    features = (features - features[:POOL].mean(0)) / (features[:POOL].std(0) + 1e-3)
+    orders = [shuffled(POOL, f"probe:{repeat}") for repeat in range(REPEATS)]
+
+    def accuracy(order: Ids, count: int) -> float:
+        rows = np.concatenate([order[good[order] == label][: count // 2] for label in (True, False)])
+        probe = LogisticRegression(solver="liblinear").fit(features[rows], good[rows])
+        return float(np.mean(probe.predict(features[POOL:]) == good[POOL:]))
+
+    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+        return {str(count): [accuracy(order, count) for order in orders] for count in LABELS}
+
+
+def measure(network: Network, world: World, hide_adjective: bool = False) -> dict[str, Accuracies]:
+    """Each read-out, taken while the model is asked for the rating, which it therefore never sees."""
+    reviews = probe_reviews(world)
+    good = positive(reviews, FOOD_ADJECTIVE)
+    if hide_adjective:
+        reviews[:, FOOD_ADJECTIVE] = MASK
+    asked, read_outs = prompts.blanked(network.model, reviews, RATING), READ_OUTS[network.model]
+    outputs = {output: network.infer(asked, output) for output in dict(read_outs.values())}
+    return {name: accuracies(pick(outputs[output]), good) for name, (output, pick) in read_outs.items()}
+
+
+def bag_of_words(world: World) -> Accuracies:
+    """No model at all: how often each word occurs before the rating."""
+    reviews = probe_reviews(world)
+    return accuracies(np.eye(len(VOCABULARY))[reviews[:, :RATING]].sum(1), positive(reviews, FOOD_ADJECTIVE))

@@ -1,0 +1,57 @@
+"""Trains and measures the study's runs. Each training is cached as it ends; measuring is always repeated."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from likeliest.files import write_whole
+from likeliest.objectives import curve, weights
+from likeliest.objectives.measures import evaluation
+from likeliest.objectives.parallel import Job, train_all
+from likeliest.objectives.records import Record, digest, file_digest, read_record, write_record
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.study import staleness
+from likeliest.objectives.study.plan import Planned
+from likeliest.objectives.training import OnStep
+from likeliest.objectives.world import VOCABULARY, make_world
+
+
+def do(plan: Sequence[Planned], cache: Path) -> list[tuple[Record, bytes]]:
+    """Each run's results and its weights file."""
+    jobs = [Job(_label(planned), planned.settings, partial(_run, planned, cache)) for planned in plan]
+    return train_all(jobs, in_order=True)
+
+
+def _run(planned: Planned, cache: Path, on_step: OnStep) -> tuple[Record, bytes]:
+    settings, world, key = planned.settings, make_world(planned.world), staleness.key(planned)
+    weights_file, record_file = (cache / f"{digest(key)}.{kind}" for kind in ("safetensors", "json"))
+
+    record = read_record(record_file)
+    if not record or record["weights"] != file_digest(weights_file):
+        trained, final = curve.train(settings, world, on_step)
+        write_whole(weights_file, weights.dumps(weights.Saved(settings, VOCABULARY, world.name, final)))
+        record = {"weights": file_digest(weights_file), "curve": _rounded(trained)["curve"]}
+        write_record(record_file, record)
+
+    final = weights.load(weights_file).weights
+    measured = evaluation.demos(settings, final, world)
+    if planned.group == "headline":
+        measured |= evaluation.controls(settings, final, world)
+    return {"key": key, **planned.describe(), **record, **_rounded(measured)}, weights_file.read_bytes()
+
+
+def _rounded(measured: Record) -> Record:
+    """Five significant digits are more than any figure shows."""
+    rounded: Record = json.loads(json.dumps(measured), parse_float=lambda text: float(f"{float(text):.5g}"))
+    return rounded
+
+
+def _label(planned: Planned) -> str:
+    usual = Settings().numbers()
+    changes = [
+        f"{name} {value:g}" for name, value in planned.settings.numbers().items() if value != usual[name]
+    ]
+    return ", ".join(
+        [planned.settings.model, f"{planned.world} world", f"seed {planned.settings.seed}", *changes]
+    )

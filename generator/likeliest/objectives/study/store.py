@@ -1,0 +1,111 @@
+"""Keeps the study's results current. When they are, this needs only numpy and changes no file."""
+
+import json
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import FileLock
+
+from likeliest import extras, paths
+from likeliest.files import write_folder, write_whole
+from likeliest.objectives import world
+from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.records import Record, digest, file_digest, read_record, write_record
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.study import staleness
+from likeliest.objectives.study.plan import PLAN, Planned
+
+FOLDER = paths.REFERENCE / "objectives"
+CACHE = paths.CACHE / "study"
+VERSION = 1
+
+
+def refresh(
+    retrain: bool = False, plan: Sequence[Planned] = PLAN, folder: Path = FOLDER, cache: Path = CACHE
+) -> None:
+    """Redo the runs that are missing, stale or damaged in `folder`; with `retrain`, all of them."""
+    if retrain:
+        return rerun(retrain, plan, folder, cache)
+    stored = (read_record(folder / "study.json") or {"runs": []})["runs"]
+    runs: dict[Planned, Record] = {}
+    faults = {}
+    for planned in plan:
+        runs[planned] = next((run for run in stored if planned.describe().items() <= run.items()), {})
+        kept = planned.weights_file
+        if why := staleness.fault(planned, runs[planned]):
+            faults[planned] = why
+        elif kept and file_digest(folder / kept) != runs[planned]["weights"]:
+            faults[planned] = "the weights file is missing or damaged"
+    return _complete(runs, faults, folder, cache, retrain)
+
+
+def rerun(
+    retrain: bool = False, plan: Sequence[Planned] = PLAN, folder: Path = FOLDER, cache: Path = CACHE
+) -> None:
+    """Do every run on this machine. Those in `cache` are only measured again, unless `retrain`."""
+    _complete({planned: {} for planned in plan}, dict.fromkeys(plan, "asked for"), folder, cache, retrain)
+
+
+def rerun_in(folder: Path, retrain: bool = False, plan: Sequence[Planned] = PLAN) -> None:
+    """The same in a folder of the user's, which also holds the cache, and whose other files are safe."""
+    cache = folder / ".likeliest-runs"
+    rerun(retrain, plan, cache / "results", cache)
+    names = [*filter(None, (planned.weights_file for planned in plan)), "worlds.json", "study.json"]
+    write_folder(folder, {name: (cache / "results" / name).read_bytes() for name in names})
+
+
+def results(folder: Path = FOLDER) -> list[Record]:
+    runs: list[Record] = json.loads((folder / "study.json").read_bytes())["runs"]
+    return runs
+
+
+def _complete(
+    runs: dict[Planned, Record], faults: dict[Planned, str], folder: Path, cache: Path, retrain: bool
+) -> None:
+    if faults:
+        print(staleness.announcement(faults, len(runs)), file=sys.stderr)
+        extras.require("train")
+        from likeliest.objectives.study.runs import do
+
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache / "lock"):  # a second build waits, then finds the first one's runs
+            if retrain:
+                shutil.rmtree(cache / "runs", ignore_errors=True)
+            for planned, (run, weights) in zip(faults, do(list(faults), cache / "runs"), strict=True):
+                runs[planned] = run
+                if planned.weights_file:
+                    write_whole(folder / planned.weights_file, weights)
+    write_whole(folder / "worlds.json", json.dumps(_worlds(), separators=(",", ":")).encode() + b"\n")
+    key = digest([staleness.key(Planned("", "course", Settings(model))) for model in OBJECTIVES])
+    if faults or (read_record(folder / "example.json") or {}).get("key") != key:
+        extras.require("train")
+        from likeliest.objectives.study.example import draws
+
+        write_record(
+            folder / "example.json", {"key": key, "draws": {model: draws(model) for model in OBJECTIVES}}
+        )
+    write_record(folder / "study.json", {"runs": list(runs.values())})
+
+
+def _worlds() -> Record:
+    """The review worlds as ids, for the browser."""
+    adjectives = [world.WORDS[slot] for slot in ("food_adjective", "staff_adjective")]
+    return {
+        "version": VERSION,
+        "vocabulary": world.VOCABULARY.tokens,
+        "template": world.TEMPLATE,
+        "slots": [words.tolist() for words in world.SLOTS],
+        "positive": world.VOCABULARY.encode(
+            word for words in adjectives for word in words[: len(words) // 2]
+        ),
+        "worlds": {
+            data.name: {
+                "train": data.train.tolist(),
+                "heldOut": data.held_out.tolist(),
+                "seen": data.seen.tolist(),
+            }
+            for data in map(world.make_world, world.WORLDS)
+        },
+    }

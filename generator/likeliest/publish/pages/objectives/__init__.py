@@ -1,0 +1,62 @@
+"""The objectives lab: the study as a lesson."""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from likeliest.objectives import recipe, world
+from likeliest.objectives.records import Record
+from likeliest.objectives.study import store
+from likeliest.publish.numbers import fixed, whole
+from likeliest.publish.page import Edition, Page
+from likeliest.publish.pages.objectives.claims import TOPICS, claims
+from likeliest.publish.pages.objectives.findings import LEARNED, Findings, band, baselines
+from likeliest.publish.pages.objectives.tables import Tables, span
+
+_NOT_DRAWN = ("key", "weights", "parameters", "own_objective")
+
+
+@cache
+def _stored() -> tuple[Findings, dict[str, list[Record]]]:
+    return Findings(store.results()), json.loads((store.FOLDER / "example.json").read_bytes())["draws"]
+
+
+def variables(found: Findings, edition: Edition) -> dict[str, Any]:
+    """What the lesson may say, given these findings."""
+    tables = Tables(found, edition.labels)
+    return {
+        "found": found,
+        "tables": tables,
+        "draws": _stored()[1],
+        "models": list(recipe.OBJECTIVES),
+        "recipe": recipe,
+        "world": world,
+        "learned": LEARNED,
+        "baselines": {name: baselines(name) for name in world.WORLDS},
+        "verdicts": Counter(claim.verdict for claim in claims(found)),
+        "name": tables.t,
+        "names": lambda models: tables.t("comma").join(map(tables.t, models)),
+        "span": span,
+        "whole": whole,
+        "fixed": fixed,
+        "band": band,
+    }
+
+
+def _data(edition: Edition) -> dict[str, Any]:
+    found, draws = _stored()
+    tables = Tables(found, edition.labels)
+    return {
+        "runs": [{key: value for key, value in run.items() if key not in _NOT_DRAWN} for run in found.runs],
+        "draws": draws,
+        "baselines": {name: baselines(name) for name in world.WORLDS},
+        "summary": {name: asdict(tables.summary(name)) for name in world.WORLDS},
+        "t5Variants": asdict(tables.t5_variants()),
+        "bertVariants": asdict(tables.bert_variants()),
+        "claims": {topic: asdict(tables.claims(topic)) for topic in TOPICS},
+    }
+
+
+PAGE = Page("objectives", 20, context=lambda edition: variables(_stored()[0], edition), data=_data)

@@ -1,0 +1,193 @@
+"""The facts that the lesson states. Every number, ranking and right answer on its page comes from here."""
+
+import math
+from bisect import bisect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from statistics import mean, median
+from typing import Any
+
+import numpy as np
+
+from likeliest.objectives import world
+from likeliest.objectives.recipe import BATCH, CONTEXT, OBJECTIVES
+from likeliest.objectives.records import EXACT_SAMPLING, Record
+
+LEARNED = 0.95  # the held-out accuracy that counts as having learned to rate
+
+
+class Seeds(tuple[float, ...]):
+    """One measurement, taken on each of several runs."""
+
+    @property
+    def mean(self) -> float:
+        return mean(self)
+
+    @property
+    def median(self) -> float:
+        return median(self)
+
+    @property
+    def finite(self) -> "Seeds":
+        return Seeds(filter(math.isfinite, self))
+
+
+def reached(run: Record) -> float:
+    """The first checkpoint at which the run had learned to rate; infinity if there was none."""
+    return next((point["step"] for point in run["curve"] if point["accuracy"] >= LEARNED), math.inf)
+
+
+def area(run: Record) -> float:
+    """Accuracy averaged over the whole of training: a measure of speed that exists for every run."""
+    steps, accuracy = zip(*((point["step"], point["accuracy"]) for point in run["curve"]), strict=True)
+    return float(np.trapezoid(accuracy, steps) / steps[-1])
+
+
+class Runs(tuple[Record, ...]):
+    def each(self, measure: Callable[[Record], float]) -> Seeds:
+        return Seeds(map(measure, self))
+
+    def at(self, *path: str | int) -> Seeds:
+        """What each run holds at this path. A list there, such as a probe's repeats, gives its mean."""
+
+        def follow(value: Any) -> float:
+            for key in path:
+                value = value[key]
+            return float(mean(value) if isinstance(value, list) else value)
+
+        return self.each(follow)
+
+    @property
+    def accuracy(self) -> Seeds:
+        return self.at("curve", -1, "accuracy")
+
+    @property
+    def reached(self) -> Seeds:
+        return self.each(reached)
+
+    @property
+    def area(self) -> Seeds:
+        return self.each(area)
+
+    @property
+    def learned(self) -> "Runs":
+        return Runs(run for run in self if run["curve"][-1]["accuracy"] >= LEARNED)
+
+    @property
+    def scored_per_thousand(self) -> float:
+        steps = self.at("settings", "steps").mean
+        return 1000 * self.at("curve", -1, "scored_tokens").mean / (steps * BATCH * CONTEXT)
+
+    def exact(self, temperature: float, measure: str) -> Seeds:
+        return self.each(lambda run: _at(run[EXACT_SAMPLING]["exact"], temperature)[measure])
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A model's runs in the course world with these settings."""
+
+    steps: int
+    span_length: float
+    initial_scale: float
+    runs: Runs
+
+
+class Findings:
+    def __init__(self, runs: Iterable[Record]) -> None:
+        self.runs = Runs(runs)
+
+    def of(self, model: str, world: str = "course", group: str = "headline") -> Runs:
+        return Runs(
+            r for r in self.runs if (r["settings"]["model"], r["world"], r["group"]) == (model, world, group)
+        )
+
+    @property
+    def sparse(self) -> Runs:
+        return self.of("gpt", group="sparse")
+
+    def ranking(self, world: str = "course") -> list[str]:
+        """The models from the quickest learner to the slowest."""
+        return sorted(
+            OBJECTIVES, key=lambda m: (self.of(m, world).reached.median, -self.of(m, world).area.mean)
+        )
+
+    @property
+    def probe_ranking(self) -> list[str]:
+        return sorted(OBJECTIVES, key=lambda model: -self.of(model).at("probes", "mean", "128").mean)
+
+    def runs_in(self, world: str) -> Runs:
+        return Runs(run for model in OBJECTIVES for run in self.of(model, world))
+
+    def learners(self, world: str) -> list[str]:
+        return [model for model in self.ranking(world) if self.of(model, world).learned]
+
+    @property
+    def gap_explained(self) -> Seeds:
+        """For each seed, how much of its lead over BERT does GPT lose when it scores as few positions?"""
+        areas = zip(self.of("gpt").area, self.sparse.area, self.of("bert").area, strict=True)
+        return Seeds((full - sparse) / (full - bert) if full > bert else 0.0 for full, sparse, bert in areas)
+
+    def variants(self, model: str) -> list[Variant]:
+        """The equal-budget runs first."""
+        grouped: dict[tuple[Any, ...], list[Record]] = {}
+        for run in (*self.of(model), *self.of(model, group=model)):
+            settings = run["settings"]
+            grouped.setdefault(
+                (settings["steps"], settings["span_length"], settings["initial_scale"]), []
+            ).append(run)
+        return [Variant(steps, span, scale, Runs(runs)) for (steps, span, scale), runs in grouped.items()]
+
+    def follow_up(self, model: str) -> Runs:
+        return self.of(model, group=model)
+
+    @property
+    def single_changes(self) -> dict[str, Variant]:
+        """The variants of T5 that differ from the equal-budget runs in one setting, by its name."""
+        usual, *others = self.variants("t5")
+        names = ("span_length", "initial_scale", "steps")
+        changes = [([n for n in names if getattr(v, n) != getattr(usual, n)], v) for v in others]
+        return {changed[0]: variant for changed, variant in changes if len(changed) == 1}
+
+    @property
+    def best_change(self) -> str | None:
+        """The single change that raises T5's accuracy most, if any does so by five points."""
+        gains = {
+            name: v.runs.accuracy.mean - self.of("t5").accuracy.mean
+            for name, v in self.single_changes.items()
+        }
+        return max((name for name in gains if gains[name] >= 0.05), key=gains.__getitem__, default=None)
+
+    @property
+    def sampling_errors(self) -> Seeds:
+        """For each sampled count of valid or true lines, how far it lies from the exact chance."""
+        return Seeds(
+            abs(sampled[kind] - _at(run[EXACT_SAMPLING]["exact"], sampled["temperature"])[kind])
+            for run in self.runs
+            for sampled in run.get(EXACT_SAMPLING, {}).get("sampled", [])
+            for kind in ("valid", "true")
+        )
+
+
+def _at(points: list[Record], temperature: float) -> Any:
+    return next(point for point in points if point["temperature"] == temperature)
+
+
+def band(value: float, *edges: float) -> int:
+    """Which of the ranges between `edges` holds the value: the right choice of a prediction."""
+    return bisect(edges, value)
+
+
+def baselines(name: str) -> dict[str, float]:
+    """What can be scored without reading an adjective, and the least loss that a whole line allows."""
+    reviews = world.make_world(name).held_out
+    ratings, conjunctions = reviews[:, world.RATING], reviews[:, world.CONJUNCTION]
+    best_guesses = sum(
+        np.bincount(ratings[conjunctions == word]).max() for word in world.SLOTS[world.CONJUNCTION]
+    )
+    true_lines = int(world.true(world.valid_lines(), name).sum())
+    return {
+        "always_ok": float(np.mean(ratings == world.VOCABULARY.encode(["ok"]))),
+        "conjunction": float(best_guesses / len(reviews)),
+        "true_lines": true_lines,
+        "floor": math.log(true_lines) / len(world.TEMPLATE),
+    }

@@ -1,0 +1,30 @@
+"""The starter cells in one language, and the part of the package that they need."""
+
+import re
+import zipfile
+from functools import cache
+
+from likeliest.paths import PACKAGE, SITE
+from likeliest.publish.labels import Labels
+from likeliest.publish.packing import zipped
+
+SOLUTION = "solution"  # shown on request, and never run as a cell
+
+
+def sources(labels: Labels) -> dict[str, str]:
+    script = (SITE / "lessons" / "cells.py").read_text(encoding="utf-8")
+    _, *parts = re.split(r"(?m)^# %% (\w+)\n", script)
+    return {
+        name: re.sub(r"# \{([\w.]+)\}", lambda key: f"# {labels(f'python.{key[1]}')}", code.strip())
+        for name, code in zip(parts[::2], parts[1::2], strict=True)
+    }
+
+
+@cache
+def package() -> bytes:
+    """`likeliest.decoding`, byte for byte, with what it imports and the kernel."""
+    patterns = ["__init__.py", "errors.py", "decoding/*.py", "decoding/*.json"]
+    patterns += ["notebook/__init__.py", "notebook/kernel.py"]
+    paths = [path for pattern in patterns for path in sorted(PACKAGE.glob(pattern))]
+    files = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    return zipped(files, zipfile.ZIP_DEFLATED)

@@ -1,0 +1,170 @@
+/** Right and broken samplers, put to a goodness-of-fit test. */
+import { ALARM, type Verdict } from "../../decoding/audit";
+import { type Distribution, path, type Table } from "../../decoding/table";
+import { Select } from "../../figures/controls";
+import { fixed, powerOfTen, pValueText, showToken, whole } from "../../figures/format";
+import { DASHES, Legend } from "../../figures/legend";
+import { LineChart } from "../../figures/lines";
+import { nameOf } from "../../figures/naming";
+import { Formula, usePointer } from "../../figures/pointing";
+import { SequenceBars, sequenceKeys, sequenceSheet } from "../../figures/sequences";
+import { type OnExperiment, SAMPLING, SampleSizes, SHAPING, shapingNote } from "./controls";
+import { ExperimentFigure, Waiting } from "./frame";
+import { SAMPLER_NAMES } from "./jobs";
+import { say, t } from "./page";
+import { explain } from "./sampling";
+
+const MOST_MARGINALS = 6;
+
+function verdictText(table: Table, { passed, impossible, pValue, worst }: Verdict): string {
+  if (impossible) return t("verdict.impossible", { count: whole(impossible) });
+  const values = { p: pValueText(pValue), alarm: ALARM };
+  return passed
+    ? t("verdict.passed", values)
+    : t("verdict.failed", { ...values, sequence: nameOf(table, table.leaves[worst]) });
+}
+
+/** Each step's own shares, sampled and exact, where they are few enough to read. */
+function marginalsText(table: Table, q: Distribution, counts: Int32Array, samples: number): string {
+  if (table.leaves.length > MOST_MARGINALS) return "";
+  const shares = new Map<string, { token: string; exact: number; seen: number }>();
+  table.leaves.forEach((leaf, i) => {
+    for (const node of path(table, leaf)) {
+      const key = `${table.lengths[node]} ${table.tokens[node]}`;
+      const { exact = 0, seen = 0 } = shares.get(key) ?? {};
+      shares.set(key, {
+        token: showToken(table.tokens[node]),
+        exact: exact + q.joint[leaf],
+        seen: seen + counts[i] / samples,
+      });
+    }
+  });
+  const listed = [...shares.keys()]
+    .sort((a, b) => parseInt(a, 10) - parseInt(b, 10))
+    .flatMap((key) => shares.get(key) ?? []);
+  return t("marginals", {
+    shares: listed.map(({ token, seen, exact }) => `${token} ${fixed(seen)} (${fixed(exact)})`).join(", "),
+  });
+}
+
+export function AuditFigure({ experiment, name }: OnExperiment & { name: string }) {
+  const [table, exact, audit, samples] = [
+    experiment.table.value,
+    experiment.exact.value,
+    experiment.audit.value,
+    experiment.samples.value,
+  ];
+  const pointer = usePointer(table);
+  const refusal = experiment.tooManyDraws.value;
+  const drawn = { samples, counts: audit?.counts, bands: true };
+  const marginals =
+    exact && audit && samples && !audit.strays ? marginalsText(table, exact.q, audit.counts, samples) : "";
+  return (
+    <ExperimentFigure
+      experiment={experiment}
+      name={name}
+      title={t("auditTitle")}
+      uses={[...SAMPLING, "sampler"]}
+      caption={`${marginals} ${shapingNote(experiment)}`.trim()}
+      data={() => exact && sequenceSheet(table, exact.q, drawn)}
+      controls={
+        <>
+          <Select
+            label={t("sampler")}
+            value={experiment.sampler}
+            options={SAMPLER_NAMES.map((each) => [each, t(`sampler.${each}`)])}
+          />
+          <SampleSizes experiment={experiment} />
+        </>
+      }
+    >
+      {refusal ? (
+        <p class="problem" role="alert">
+          {say(refusal)}
+        </p>
+      ) : !exact ? (
+        <Waiting />
+      ) : (
+        <>
+          <Legend keys={sequenceKeys({ bands: true })} />
+          <SequenceBars
+            table={table}
+            q={exact.q}
+            pointer={pointer}
+            drawn={drawn}
+            keep={audit ? [table.leaves[audit.verdict.worst]] : []}
+          />
+          {!audit ? (
+            <Waiting />
+          ) : (
+            <p
+              class={audit.verdict.passed ? "notice" : "problem"}
+              role="status"
+              data-passed={String(audit.verdict.passed)}
+            >
+              {verdictText(table, audit.verdict)}
+            </p>
+          )}
+          <Formula text={explain(table, exact, drawn, pointer.value)} />
+        </>
+      )}
+    </ExperimentFigure>
+  );
+}
+
+const decade = (value: number) => powerOfTen(Math.round(Math.log10(value)));
+
+export function ErrorsFigure({ experiment }: OnExperiment) {
+  const runs = experiment.errors.value;
+  const series = runs?.map(({ name, points }, i) => ({
+    points,
+    colour: name === "right" ? ("sampled" as const) : ("bad" as const),
+    dash: DASHES[i],
+    dots: name === "right",
+  }));
+  return (
+    <ExperimentFigure
+      experiment={experiment}
+      name="errors"
+      title={t("errorsTitle")}
+      uses={[...SHAPING, "seed", "rng"]}
+      caption={t("errorsCaption")}
+      data={() =>
+        runs && {
+          columns: [t("sampler"), t("samples"), t("error")],
+          rows: runs.flatMap(({ name, points }) => points.map((point) => [t(`sampler.${name}`), ...point])),
+        }
+      }
+    >
+      {!series ? (
+        <Waiting />
+      ) : (
+        <>
+          <Legend
+            keys={series.map(({ colour, dash }, i) => ({
+              colour,
+              dash,
+              label: t(`sampler.${SAMPLER_NAMES[i]}`),
+            }))}
+          />
+          <LineChart
+            label={t("errorsTitle")}
+            x={{ label: t("samples"), domain: [10, 1e6], log: true, format: decade }}
+            y={{ label: t("error"), domain: [1e-4, 1], log: true, format: decade }}
+            series={[
+              ...series,
+              {
+                points: [
+                  [10, 0.5 / Math.sqrt(10)],
+                  [1e6, 0.5e-3],
+                ],
+                faint: true,
+                label: "∝ 1/√N",
+              },
+            ]}
+          />
+        </>
+      )}
+    </ExperimentFigure>
+  );
+}

@@ -1,0 +1,109 @@
+/** Beam search a step at a time, with the paths that it drops. */
+import { MAX_ROWS, path } from "../../decoding/table";
+import { Button, NumberField } from "../../figures/controls";
+import { fixed, whole } from "../../figures/format";
+import { jointText, nameOf } from "../../figures/naming";
+import { Tree } from "../../figures/tree";
+import type { OnExperiment } from "./controls";
+import { marksOf, pickText } from "./decoders";
+import { ExperimentFigure, Waiting } from "./frame";
+import { t } from "./page";
+
+const MOST_NAMED = 4;
+
+export function BeamFigure({ experiment, name }: OnExperiment & { name: string }) {
+  const table = experiment.table.value;
+  const search = experiment.beamSearch.value;
+  const steps = search?.steps ?? [];
+  const at = Math.min(experiment.beamStep.value, steps.length);
+  const penalty = experiment.lengthPenalty.value;
+  const unequal = table.leaves.some((leaf) => table.lengths[leaf] !== table.depth);
+
+  const likeliestFirst = (nodes: number[]) =>
+    nodes.toSorted((a, b) => table.given.joint[b] - table.given.joint[a]);
+  function list(nodes: number[], value = (node: number) => jointText(table.given, node)): string {
+    const named = nodes.slice(0, MOST_NAMED).map((node) => `${nameOf(table, node)} (${value(node)})`);
+    const rest = nodes.length > MOST_NAMED ? [t("andMore", { count: whole(nodes.length - MOST_NAMED) })] : [];
+    return [...named, ...rest].join(", ") || t("nothing");
+  }
+
+  function drawing() {
+    if (!search) return <Waiting />;
+    const { kept, dropped, tied } = steps[at - 1];
+    const finished = at === steps.length;
+    const live = new Set(kept.flatMap((node) => path(table, node)));
+    const lost = new Set(steps.slice(0, at).flatMap((step) => step.dropped));
+    const seen = new Set(steps.slice(0, at).flatMap((step) => step.kept));
+    const best = finished ? search.nodes : likeliestFirst(kept);
+    const beams = best
+      .slice(0, MOST_NAMED)
+      .map((node, i) => ({ node, colour: "beam" as const, label: finished && !i ? t("beam") : "" }));
+    const score = (node: number) => fixed(table.given.logJoint[node] / table.lengths[node] ** penalty);
+    return (
+      <>
+        <Tree
+          table={table}
+          marks={finished ? [beams[0], ...marksOf(experiment)] : beams}
+          keep={[...best.slice(0, MOST_NAMED), ...likeliestFirst(dropped).slice(0, MOST_NAMED)]}
+          opened={experiment.opened}
+          state={(node) =>
+            lost.has(node) ? "dropped" : live.has(node) || seen.has(node) ? undefined : "unseen"
+          }
+        />
+        <dl class="account" aria-live="polite">
+          <dt>{t("kept")}</dt>
+          <dd>
+            {list(likeliestFirst(kept))} {tied && t("tieAtCut")}
+          </dd>
+          <dt>{t("dropped")}</dt>
+          <dd>{list(likeliestFirst(dropped))}</dd>
+          {finished && <dt>{t(penalty ? "rankedByScore" : "ranked")}</dt>}
+          {finished && (
+            <dd>
+              {list(search.nodes, penalty ? score : undefined)} {search.tied && !tied && t("tieAtCut")}
+            </dd>
+          )}
+        </dl>
+      </>
+    );
+  }
+
+  return (
+    <ExperimentFigure
+      experiment={experiment}
+      name={name}
+      title={t("beamTitle", { step: at, steps: steps.length })}
+      uses={["beam", "lengthPenalty"]}
+      caption={at === steps.length && `${pickText(experiment, "greedy")} ${pickText(experiment, "map")}`}
+      data={() => ({
+        columns: [t("step"), t("sequence"), t("joint"), t("outcome")],
+        rows: steps.flatMap((step, i) =>
+          (["kept", "dropped"] as const).flatMap((fate) =>
+            step[fate].map((node) => [i + 1, nameOf(table, node), table.given.joint[node], t(fate)]),
+          ),
+        ),
+      })}
+      controls={
+        <>
+          <Button disabled={at <= 1} onClick={() => (experiment.beamStep.value = at - 1)}>
+            {t("back")}
+          </Button>
+          <Button
+            primary
+            advance
+            disabled={at >= steps.length}
+            onClick={() => (experiment.beamStep.value = at + 1)}
+          >
+            {t("nextStep")}
+          </Button>
+          <NumberField label={t("width")} value={experiment.beam} min={1} max={MAX_ROWS} whole />
+          {(unequal || penalty !== 0) && (
+            <NumberField label={t("lengthPenalty")} value={experiment.lengthPenalty} min={-100} max={100} />
+          )}
+        </>
+      }
+    >
+      {drawing()}
+    </ExperimentFigure>
+  );
+}

@@ -1,0 +1,134 @@
+/** The controls that the lab's figures share, and their settings as words and as a command. */
+import { batch } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { seedFrom } from "../../decoding/rng";
+import { MAX_DRAWS } from "../../decoding/sampling";
+import { optionOf } from "../../decoding/settings";
+import { RULES, type Rule, TRUNCATIONS } from "../../decoding/truncation";
+import { bound, Choice, More, NumberField, Select, Slider, TextField } from "../../figures/controls";
+import { whole } from "../../figures/format";
+import type { ExportedSettings } from "../../figures/sheet";
+import { RuleFields } from "../../figures/truncation";
+import { shell } from "../../shell/labels";
+import { CONTROLS, type ControlName, type Experiment, HOTTEST } from "./experiment";
+import { data, t } from "./page";
+
+export interface OnExperiment {
+  experiment: Experiment;
+}
+
+const isChanged = (experiment: Experiment, name: ControlName) =>
+  experiment[name].value !== CONTROLS[name].initial;
+export const activeRules = (experiment: Experiment): Rule[] =>
+  RULES.filter((rule) => isChanged(experiment, rule));
+
+export const SHAPING: ControlName[] = ["temperature", "scope", ...RULES];
+export const SAMPLING: ControlName[] = [...SHAPING, "samples", "seed", "rng"];
+
+/** For exports, under the command line's names. */
+export function settingsOf(experiment: Experiment, names: ControlName[] = []): ExportedSettings {
+  const used = names.filter((name) => isChanged(experiment, name) || !(name in TRUNCATIONS));
+  const values = used.map((name) => [optionOf(name), experiment[name].value]);
+  return { table: experiment.tableName.value ?? t("yourTable"), ...Object.fromEntries(values) };
+}
+
+/** A seed goes in as the integer that it stands for, so the command holds no text that a shell could run. */
+export function commandOf(experiment: Experiment, file: string): string {
+  const changed = [...SAMPLING, "beam" as const, "lengthPenalty" as const].filter((name) =>
+    isChanged(experiment, name),
+  );
+  const value = (name: ControlName) =>
+    name === "seed" ? seedFrom(experiment.seed.value) : experiment[name].value;
+  return ["likeliest decode", file, ...changed.map((name) => `--${optionOf(name)} ${value(name)}`)].join(" ");
+}
+
+export const TemperatureSlider = ({ experiment, id }: OnExperiment & { id?: string }) => (
+  <Slider id={id} label={t("temperature")} value={experiment.temperature} stops={data.stops} />
+);
+
+/** One rule at a time. `MoreSettings` can combine them. */
+export function TruncationControl({ experiment }: OnExperiment) {
+  const rule = activeRules(experiment).at(0) ?? ("none" as const);
+  const chosen = bound<Rule | "none">(
+    () => rule,
+    (wanted) => {
+      batch(() => {
+        for (const name of RULES)
+          experiment[name].value = name === wanted ? TRUNCATIONS[name].first : CONTROLS[name].initial;
+      });
+    },
+  );
+  const options = [
+    ["none", t("rule.none")] as const,
+    ...RULES.map((name) => [name, shell(`rule.${name}`)] as const),
+  ];
+  return (
+    <>
+      <Select label={t("truncation")} value={chosen} options={options} />
+      {rule !== "none" && (
+        <Slider label={shell(`rule.${rule}`)} value={experiment[rule]} stops={TRUNCATIONS[rule].stops} />
+      )}
+    </>
+  );
+}
+
+export function SampleSizes({ experiment }: OnExperiment) {
+  const sizes = [...new Set([1, 100, CONTROLS.samples.initial, 1e6, experiment.samples.value])].sort(
+    (a, b) => a - b,
+  );
+  return (
+    <Choice
+      label={t("samples")}
+      value={experiment.samples}
+      options={sizes.map((size) => [size, whole(size)])}
+    />
+  );
+}
+
+export const MoreRow = ({ children }: { children: ComponentChildren }) => (
+  <More summary={t("moreSettings")}>
+    <div class="row">{children}</div>
+  </More>
+);
+
+export const SeedFields = ({ experiment }: OnExperiment) => (
+  <>
+    <TextField label={t("seed")} value={experiment.seed} />
+    <Select
+      label={t("generator")}
+      value={experiment.rng}
+      options={[
+        ["lcg", t("lcg")],
+        ["mt", t("mt")],
+      ]}
+    />
+  </>
+);
+
+const ExactTemperature = ({ experiment }: OnExperiment) => (
+  <NumberField label={t("exactTemperature")} value={experiment.temperature} min={0} max={HOTTEST} />
+);
+
+export const MoreSettings = ({ experiment, sampled = false }: OnExperiment & { sampled?: boolean }) => (
+  <MoreRow>
+    <ExactTemperature experiment={experiment} />
+    <Select
+      label={t("scope")}
+      value={experiment.scope}
+      options={[
+        ["token", t("token")],
+        ["sequence", t("sequenceScope")],
+      ]}
+    />
+    {sampled && <NumberField label={t("samples")} value={experiment.samples} min={0} max={MAX_DRAWS} whole />}
+    {sampled && <SeedFields experiment={experiment} />}
+    <RuleFields fields={experiment} />
+  </MoreRow>
+);
+
+/** What shapes q besides the slider, so that a folded setting never changes a figure unseen. */
+export function shapingNote(experiment: Experiment): string {
+  const rules = activeRules(experiment).map((rule) => `${shell(`rule.${rule}`)} ${experiment[rule].value}`);
+  const parts = [...(isChanged(experiment, "scope") ? [t("sequenceScope")] : []), ...rules];
+  return parts.length ? t("alsoApplied", { settings: parts.join(", ") }) : "";
+}

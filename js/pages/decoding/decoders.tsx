@@ -1,0 +1,88 @@
+/** The tree with greedy and MAP on it, and what temperature and truncation do to it. */
+import type { ComponentChildren } from "preact";
+import { cutsATie } from "../../decoding/transforms";
+import { jointText, nameOf } from "../../figures/naming";
+import { type Mark, Tree, treeSheet } from "../../figures/tree";
+import { type OnExperiment, SHAPING, shapingNote } from "./controls";
+import type { Experiment } from "./experiment";
+import { stepFormula } from "./formulas";
+import { ExperimentFigure, Waiting } from "./frame";
+import { t } from "./page";
+
+export function marksOf(experiment: Experiment): Mark[] {
+  return (["greedy", "map"] as const).map((name) => ({
+    node: experiment.picks.value[name].node,
+    label: t(name),
+    colour: name,
+  }));
+}
+
+export function pickText(experiment: Experiment, name: "greedy" | "map"): string {
+  const [table, { node, tied }] = [experiment.table.value, experiment.picks.value[name]];
+  return t(tied ? "pickTied" : "pick", {
+    decoder: t(name),
+    sequence: nameOf(table, node),
+    p: jointText(table.given, node),
+  });
+}
+
+interface Props extends OnExperiment {
+  name: string;
+  title: string;
+  /** How much it gives away. */
+  shows: "conditionals" | "joints" | "decoders";
+  controls?: ComponentChildren;
+  input?: (node: number) => ComponentChildren;
+  keep?: number[];
+  rowNote?: (node: number) => string;
+  children?: ComponentChildren;
+}
+
+export function TreeFigure({ experiment, shows, input, keep, rowNote, children, ...frame }: Props) {
+  const table = experiment.table.value;
+  const joints = shows !== "conditionals";
+  const exact = joints ? experiment.exact.value : undefined;
+  const reshaped = exact !== undefined && exact.q.p !== table.given.p;
+  const notes = [
+    ...(shows === "decoders"
+      ? [reshaped ? t("asGiven") : "", pickText(experiment, "greedy"), pickText(experiment, "map")]
+      : []),
+    ...(reshaped
+      ? [
+          t(exact.mode.tied ? "modeTied" : "mode", { sequence: nameOf(table, exact.mode.node) }),
+          shapingNote(experiment),
+        ]
+      : []),
+    reshaped &&
+    experiment.shaping.value.topP !== null &&
+    cutsATie(table, exact.tempered[experiment.scope.value], exact.q)
+      ? t("cutTie")
+      : "",
+  ];
+  return (
+    <ExperimentFigure
+      {...frame}
+      experiment={experiment}
+      uses={joints ? SHAPING : []}
+      data={() => (exact || !joints ? treeSheet(table, exact?.q, joints) : undefined)}
+      caption={notes.join(" ").trim()}
+    >
+      {joints && !exact ? (
+        <Waiting />
+      ) : (
+        <Tree
+          table={table}
+          q={exact?.q}
+          joints={joints}
+          marks={shows === "decoders" ? marksOf(experiment) : []}
+          keep={[...(keep ?? []), ...(exact ? [exact.mode.node] : [])]}
+          opened={experiment.opened}
+          input={input}
+          rowNote={rowNote}
+          explainStep={exact && ((node) => stepFormula(table, exact, experiment.shaping.value, node))}
+        />
+      )}
+      {children}
+    </ExperimentFigure>
+  );
+}

@@ -1,0 +1,111 @@
+/** An experiment is a table, the settings of its figures, and all that follows from those. */
+import { computed, type ReadonlySignal } from "@preact/signals";
+import { Problem } from "../../decoding/problem";
+import { readTable } from "../../decoding/reading";
+import { checkDraws, MAX_DRAWS } from "../../decoding/sampling";
+import { greedy, likeliest } from "../../decoding/search";
+import { DEFAULTS } from "../../decoding/settings";
+import { MAX_ROWS, type Table } from "../../decoding/table";
+import type { Bound } from "../../figures/controls";
+import { shownLeaves } from "../../figures/folding";
+import { RULE_CONTROLS, truncationsOf } from "../../figures/truncation";
+import { type Codec, listOf, number, oneOf, text, whole } from "../../shell/codecs";
+import { field } from "../../shell/link";
+import { SAMPLER_NAMES, type Sampling, type Shaping } from "./jobs";
+import { data } from "./page";
+import { task } from "./tasks";
+
+export const HOTTEST = 1e6;
+export const MOST_STEPS = 1e6;
+
+const control = <T>(key: string, initial: T, codec: Codec<T>) => ({ key, initial, codec });
+
+/** Every setting: its key in links, its default and its range. A truncation's default turns it off. */
+export const CONTROLS = {
+  temperature: control("t", DEFAULTS.temperature, number(0, HOTTEST)),
+  scope: control("scope", DEFAULTS.scope, oneOf(["token", "sequence"])),
+  ...RULE_CONTROLS,
+  beam: control("beam", DEFAULTS.beam, whole(1, MAX_ROWS)),
+  lengthPenalty: control("penalty", DEFAULTS.lengthPenalty, number(-100, 100)),
+  samples: control("n", DEFAULTS.samples, whole(0, MAX_DRAWS)),
+  seed: control("seed", String(DEFAULTS.seed), text(200)),
+  rng: control("rng", DEFAULTS.rng, oneOf(["lcg", "mt"])),
+  sampler: control("sampler", SAMPLER_NAMES[0], oneOf(SAMPLER_NAMES)),
+  beamStep: control("step", 1, whole(1, 64)),
+  drawStep: control("draw", 1, whole(1, MOST_STEPS)),
+  opened: control("unfold", [], listOf(whole(0, MAX_ROWS))),
+};
+export type ControlName = keyof typeof CONTROLS;
+export const CONTROL_NAMES = Object.keys(CONTROLS) as ControlName[];
+type Values = { [Name in ControlName]: (typeof CONTROLS)[Name]["initial"] };
+type Fields = { [Name in ControlName]: Bound<Values[Name]> };
+
+const presets = new Map<string, Table>();
+
+export function presetTable(name: string): Table {
+  if (!presets.has(name)) presets.set(name, readTable(data.presets[name].text));
+  return presets.get(name) as Table;
+}
+
+/** `prefix` goes before each of the link keys. */
+export function experimentFields(prefix: string, initial: Partial<Values> = {}): Fields {
+  return Object.fromEntries(
+    CONTROL_NAMES.map((name) => {
+      const { key, codec, initial: usual } = CONTROLS[name];
+      return [name, field<unknown>(prefix + key, initial[name] ?? usual, codec)];
+    }),
+  ) as unknown as Fields;
+}
+
+/** `preset` names its table, unless `own` holds the reader's. */
+export function makeExperiment(fields: Fields, preset: Bound<string>, own?: ReadonlySignal<Table | null>) {
+  const table = computed(() => own?.value ?? presetTable(preset.value));
+
+  const shaping = computed<Shaping>(() => ({
+    temperature: fields.temperature.value,
+    scope: fields.scope.value,
+    ...truncationsOf(fields),
+  }));
+  const source = computed(() => ({ ...shaping.value, seed: fields.seed.value, rng: fields.rng.value }));
+  const sampling = computed<Sampling>(() => ({ ...source.value, samples: fields.samples.value }));
+  const tooManyDraws = computed(() => {
+    try {
+      checkDraws(table.value, fields.samples.value);
+      return null;
+    } catch (error) {
+      if (error instanceof Problem) return error;
+      throw error;
+    }
+  });
+  const drawable = () => (tooManyDraws.value ? null : sampling.value);
+  const picks = computed(() => ({
+    greedy: greedy(table.value),
+    map: likeliest(table.value, table.value.given),
+  }));
+  const curved = computed(() => shownLeaves(table.value, [picks.value.greedy.node], 4));
+
+  return {
+    ...fields,
+    preset,
+    table,
+    tableName: computed(() => (own?.value ? null : data.presets[preset.value].name)),
+    shaping,
+    sampling,
+    tooManyDraws,
+    picks,
+    curved,
+    exact: task("exact", table, () => shaping.value),
+    counts: task("counts", table, drawable),
+    furtherRepeats: task("furtherRepeats", table, drawable),
+    audit: task("audit", table, () =>
+      drawable() ? { ...sampling.value, name: fields.sampler.value } : null,
+    ),
+    errors: task("errors", table, () => ({ ...source.value, samples: 0 })),
+    curves: task("curves", table, () => ({ leaves: curved.value })),
+    beamSearch: task("beamSearch", table, () => ({
+      width: fields.beam.value,
+      penalty: fields.lengthPenalty.value,
+    })),
+  };
+}
+export type Experiment = ReturnType<typeof makeExperiment>;

@@ -1,0 +1,93 @@
+/** The lab's computations that can grow large. Each takes plain data, so that a worker can run it. */
+import { goodnessOfFit } from "../../decoding/audit";
+import { modeFlips } from "../../decoding/curves";
+import { exact } from "../../decoding/exact";
+import { entropy } from "../../decoding/measures";
+import { GENERATORS, seedFrom } from "../../decoding/rng";
+import { SAMPLERS, type SamplerName, sampler } from "../../decoding/samplers";
+import { countSamples, MAX_DRAWS } from "../../decoding/sampling";
+import { beam, beamSteps } from "../../decoding/search";
+import type { DecodeOptions, Scope } from "../../decoding/settings";
+import { probabilities, type Table } from "../../decoding/table";
+import { temper, transform } from "../../decoding/transforms";
+import type { Rule } from "../../decoding/truncation";
+
+export type Shaping = Pick<DecodeOptions, "temperature" | "scope" | Rule>;
+export type Sampling = Shaping & Pick<DecodeOptions, "samples" | "seed" | "rng">;
+
+export const CURVE_RANGE = [0.01, 100] as const;
+export const SAMPLER_NAMES = Object.keys(SAMPLERS) as SamplerName[];
+const FURTHER_REPEATS = [1, 2, 3, 4];
+const CURVE_TEMPERATURES = Array.from({ length: 97 }, (_, i) => 10 ** (i / 24 - 2));
+const AUDIT_SIZES = [10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6];
+
+const generator = ({ rng, seed }: Sampling, repeat = 0) => new GENERATORS[rng](seedFrom(seed) + repeat);
+
+function counts(table: Table, settings: Sampling) {
+  return countSamples(table, transform(table, settings), generator(settings), settings.samples);
+}
+
+function furtherRepeats(table: Table, settings: Sampling) {
+  const q = transform(table, settings);
+  return FURTHER_REPEATS.map((repeat) =>
+    countSamples(table, q, generator(settings, repeat), settings.samples),
+  );
+}
+
+function audit(table: Table, settings: Sampling & { name: SamplerName }) {
+  const q = transform(table, settings);
+  const { counts, strays } = sampler(settings.name, table, q).run(generator(settings), settings.samples);
+  return { counts, strays, verdict: goodnessOfFit(probabilities(table, q), counts, strays) };
+}
+
+/** Each sampler's total variation from the truth, as its one run grows. */
+function errors(table: Table, settings: Sampling) {
+  const q = transform(table, settings);
+  const truth = probabilities(table, q);
+  const sizes = AUDIT_SIZES.filter((size) => size * table.depth * SAMPLER_NAMES.length <= MAX_DRAWS);
+  return SAMPLER_NAMES.map((name) => {
+    const { run } = sampler(name, table, q);
+    const points = sizes.map((size): [number, number] => {
+      const { counts, strays } = run(generator(settings), size);
+      return [size, truth.reduce((sum, p, i) => sum + Math.abs(counts[i] / size - p), strays / size) / 2];
+    });
+    return { name, points };
+  });
+}
+
+function curves(table: Table, { leaves }: { leaves: number[] }) {
+  const over = (scope: Scope) => ({
+    flips: modeFlips(table, { scope }, ...CURVE_RANGE),
+    points: CURVE_TEMPERATURES.map((temperature) => {
+      const q = temper(table, temperature, scope);
+      return { temperature, entropy: entropy(table, q), joints: leaves.map((leaf) => q.joint[leaf]) };
+    }),
+  });
+  return { token: over("token"), sequence: over("sequence") };
+}
+
+function beamSearch(table: Table, { width, penalty }: { width: number; penalty: number }) {
+  return { steps: [...beamSteps(table, width)], ...beam(table, width, penalty) };
+}
+
+// Cost is in draws. Reshaping one node takes about as long as four.
+const reshaping = (table: Table) => 4 * table.tokens.length;
+const drawing = (table: Table, { samples }: Sampling) => reshaping(table) + samples * table.depth;
+const job = <Arguments, Result>(
+  run: (table: Table, input: Arguments) => Result,
+  cost: (table: Table, input: Arguments) => number,
+) => ({ run, cost });
+
+export const JOBS = {
+  exact: job(exact, reshaping),
+  counts: job(counts, drawing),
+  furtherRepeats: job(furtherRepeats, (table, settings) => 4 * drawing(table, settings)),
+  audit: job(audit, (table, settings) => 10 * reshaping(table) + drawing(table, settings)),
+  errors: job(errors, (table) => 50 * reshaping(table) + 6e6 * table.depth),
+  curves: job(curves, (table) => 1000 * reshaping(table)),
+  beamSearch: job(beamSearch, (table) => 4 * reshaping(table)),
+};
+export type JobName = keyof typeof JOBS;
+
+export const runJob = (name: JobName, table: Table, input: unknown): unknown =>
+  JOBS[name].run(table, input as never);

@@ -1,0 +1,43 @@
+import { Button } from "../../figures/controls";
+import { MoreSettings, TemperatureSlider } from "./controls";
+import { data, t } from "./page";
+import { choosePreset, lessonExperiment as experiment, resultsShown } from "./reader";
+import { SamplingFigure } from "./sampling";
+
+import { ShowResults } from "./workbench";
+
+/** The lesson's main slider. It follows the workbench, so it says when that holds another table. */
+export function MainSampling() {
+  const name = experiment.tableName.value;
+  const changed = name !== data.presets.course.name;
+  if (changed && !resultsShown.value)
+    return (
+      <p class="notice">
+        {t("resultsHidden")} <ShowResults />
+      </p>
+    );
+  return (
+    <>
+      {changed && (
+        <p class="notice">
+          {t("otherTable", { name: name ?? t("yourTable") })}{" "}
+          <Button onClick={() => choosePreset("course")}>{t("backToCourse")}</Button>
+        </p>
+      )}
+      <SamplingFigure
+        experiment={experiment}
+        name="sampling"
+        title={t("samplingTitle")}
+        beside="repeats"
+        measured
+        tagged
+        controls={
+          <>
+            <TemperatureSlider experiment={experiment} id="temperature" />
+            <MoreSettings experiment={experiment} sampled />
+          </>
+        }
+      />
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+/** Marginals and conditionals, as sums over the paths that fit. */
+import { path, type Table } from "../../decoding/table";
+import { Select } from "../../figures/controls";
+import { probability } from "../../figures/format";
+import { jointText } from "../../figures/naming";
+import { Tree, treeSheet } from "../../figures/tree";
+import { oneOf } from "../../shell/codecs";
+import { field } from "../../shell/link";
+import type { Experiment } from "./experiment";
+import { ExperimentFigure } from "./frame";
+import { t } from "./page";
+
+const NOTHING = "0";
+
+/** Events are "this token at this step". Each is named by the first node where it happens. */
+function eventsOf(table: Table): string[] {
+  const first = (node: number) =>
+    table.tokens.findIndex(
+      (token, i) => token === table.tokens[node] && table.lengths[i] === table.lengths[node],
+    );
+  return [...new Set(table.tokens.map((_, node) => String(first(node))))].slice(1);
+}
+
+export function queryFigure(
+  name: string,
+  experiment: Experiment,
+  initial: { asked: number; given?: number },
+) {
+  const table = experiment.table.value;
+  const events = eventsOf(table);
+  const asked = field(`${name}.event`, String(initial.asked), oneOf(events));
+  const given = field(`${name}.given`, String(initial.given ?? NOTHING), oneOf([NOTHING, ...events]));
+
+  const words = (event: string) => t("event", { step: table.lengths[+event], token: table.tokens[+event] });
+  const happens = (event: string, leaf: number) =>
+    event === NOTHING || table.tokens[path(table, leaf)[table.lengths[+event] - 1]] === table.tokens[+event];
+  const mass = (leaves: number[]) => leaves.reduce((sum, leaf) => sum + table.given.joint[leaf], 0);
+  const terms = (leaves: number[]) => leaves.map((leaf) => jointText(table.given, leaf)).join(" + ") || "0";
+
+  return function QueryFigure() {
+    const fitting = [...table.leaves].filter((leaf) => happens(given.value, leaf));
+    const counted = fitting.filter((leaf) => happens(asked.value, leaf));
+    const [possible, lit] = [fitting, counted].map(
+      (leaves) => new Set(leaves.flatMap((leaf) => path(table, leaf))),
+    );
+    const working =
+      given.value === NOTHING
+        ? `P(${words(asked.value)}) = ${terms(counted)}`
+        : `P(${words(asked.value)} | ${words(given.value)}) = (${terms(counted)}) ÷ (${terms(fitting)})`;
+    const options = events.map((event) => [event, words(event)] as const);
+    return (
+      <ExperimentFigure
+        experiment={experiment}
+        name={name}
+        title={t("queryTitle")}
+        also={{
+          event: words(asked.value),
+          given: given.value === NOTHING ? t("nothing") : words(given.value),
+        }}
+        data={() => treeSheet(table)}
+        controls={
+          <>
+            <Select label={t("asked")} value={asked} options={options} />
+            <Select label={t("condition")} value={given} options={[[NOTHING, t("nothing")], ...options]} />
+          </>
+        }
+      >
+        <p class="result" aria-live="polite">
+          {working}
+          <b>{mass(fitting) ? ` = ${probability(mass(counted) / mass(fitting))}` : t("undefined")}</b>
+        </p>
+        <Tree
+          table={table}
+          state={(node) => (lit.has(node) ? "lit" : possible.has(node) ? undefined : "dropped")}
+        />
+      </ExperimentFigure>
+    );
+  };
+}

@@ -1,0 +1,168 @@
+/** Texts scored token by token: what goes in, what should come out, and the loss. */
+import { find, path, type Table } from "../../decoding/table";
+import { Choice } from "../../figures/controls";
+import { Figure } from "../../figures/figure";
+import { fixed, probability } from "../../figures/format";
+import { nameOf } from "../../figures/naming";
+import type { Sheet } from "../../figures/sheet";
+import { Tree, treeSheet } from "../../figures/tree";
+import { flag } from "../../shell/codecs";
+import { field } from "../../shell/link";
+import { presetTable } from "./experiment";
+import { data, t, tokenWord } from "./page";
+
+interface Scored {
+  input: string;
+  label: string;
+  p: number;
+}
+
+const lossOf = (steps: Scored[]) => steps.reduce((sum, { p }) => sum - Math.log(p), 0);
+
+const scored = (table: Table, tokens: string[]): Scored[] =>
+  path(table, find(table, tokens)).map((node) => ({
+    input: nameOf(table, table.parent[node]) || t("start"),
+    label: table.tokens[node],
+    p: table.given.p[node],
+  }));
+
+const sheetOf = (texts: Scored[][]): Sheet => ({
+  columns: [t("text"), t("input"), t("label"), "p", t("loss")],
+  rows: texts.flatMap((steps, i) =>
+    steps.map((step) => [i + 1, step.input, step.label, step.p, lossOf([step])]),
+  ),
+});
+
+function Score({ steps, padTo = steps.length }: { steps: Scored[]; padTo?: number }) {
+  const padding = padTo - steps.length;
+  const rows = [
+    [t("input"), steps.map((step) => step.input), "PAD"],
+    [t("label"), steps.map((step) => step.label), "PAD"],
+    ["p", steps.map((step) => probability(step.p, 2)), "–"],
+    [t("loss"), steps.map((step) => fixed(lossOf([step]))), t("leftOut")],
+  ] as const;
+  return (
+    <table class="score">
+      <tbody>
+        {rows.map(([name, cells, pad]) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            {cells.map((cell, i) => (
+              <td key={i}>{cell}</td>
+            ))}
+            {padding > 0 && (
+              <td class="padding" colSpan={padding}>
+                {pad}
+              </td>
+            )}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+const Total = ({ steps }: { steps: Scored[] }) => (
+  <p class="result">
+    {t("total", {
+      p: probability(Math.exp(-lossOf(steps))),
+      loss: fixed(lossOf(steps), 4),
+      mean: fixed(lossOf(steps) / steps.length),
+    })}
+  </p>
+);
+
+export function LikelihoodFigure() {
+  const texts = ["red cup", "blue tea pot lid"].map((text) =>
+    scored(presetTable("shop"), text.split(" ").map(tokenWord)),
+  );
+  return (
+    <Figure name="likelihood" title={t("likelihoodTitle")} source="live" data={() => sheetOf(texts)}>
+      {texts.map((steps, i) => (
+        <div key={i}>
+          <Score steps={steps} />
+          <Total steps={steps} />
+        </div>
+      ))}
+    </Figure>
+  );
+}
+
+const forced = field("forced", true, flag);
+
+export function ForcingFigure() {
+  const table = presetTable("course");
+  const read = find(table, [forced.value ? "A" : "B"]);
+  return (
+    <Figure
+      name="forcing"
+      title={t("forcingTitle")}
+      source="live"
+      data={() => treeSheet(table, table.given, false)}
+      settings={() => ({ run: t(forced.value ? "training" : "freeRun") })}
+      controls={
+        <Choice
+          label={t("run")}
+          value={forced}
+          options={[
+            [true, t("training")],
+            [false, t("freeRun")],
+          ]}
+        />
+      }
+    >
+      <Tree
+        table={table}
+        joints={false}
+        state={(node) => (node === read || table.parent[node] === read ? "lit" : "unseen")}
+      />
+      {forced.value ? <Total steps={scored(table, ["A", "0"])} /> : <p class="result">{t("freeRunNote")}</p>}
+    </Figure>
+  );
+}
+
+const shifted = field("shifted", false, flag);
+
+export function ShiftFigure() {
+  const model = shifted.value ? data.shifted : data.unshifted;
+  const texts = model.examples.map((steps) =>
+    steps.map(({ input, label, p }) => ({ input: tokenWord(input), label: tokenWord(label), p })),
+  );
+  const phrases = texts.map((steps) =>
+    steps
+      .slice(1)
+      .map((step) => step.input)
+      .join(" "),
+  );
+  return (
+    <Figure
+      name="shift"
+      title={t("shiftTitle")}
+      source="stored"
+      data={() => sheetOf(texts)}
+      settings={() => ({ shifted: shifted.value })}
+      controls={
+        <Choice
+          label={t("labels")}
+          value={shifted}
+          options={[
+            [false, t("unshifted")],
+            [true, t("shifted")],
+          ]}
+        />
+      }
+      caption={t("shiftCaption", { phrases: phrases.join(" / ") })}
+    >
+      <Score steps={texts[0]} padTo={Math.max(...texts.map((steps) => steps.length))} />
+      <p class="result">{t("meanLoss", { loss: fixed(model.loss) })}</p>
+      <p class="tokens">
+        <span>{t("itWrites")}</span>
+        {model.written.map((token, i) => (
+          <span key={i} class="token">
+            {tokenWord(token)}
+          </span>
+        ))}
+      </p>
+    </Figure>
+  );
+}

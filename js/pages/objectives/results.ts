@@ -1,0 +1,100 @@
+/** The study's stored runs, and the choices that several figures share. */
+import type { Sheet } from "../../figures/sheet";
+import type { ModelName } from "../../models/manifest";
+import { boot } from "../../shell/boot";
+import { oneOf } from "../../shell/codecs";
+import { labels } from "../../shell/labels";
+import { field } from "../../shell/link";
+
+export const t = labels<typeof import("../../../site/labels/en/objectives.json")>("objectives");
+
+export const WORLDS = ["course", "control"] as const;
+export const WORDS = ["food_adjective", "conjunction", "staff_adjective"] as const;
+export type Model = ModelName;
+export type World = (typeof WORLDS)[number];
+
+export interface Checkpoint {
+  step: number;
+  scored_tokens: number;
+  flops: number;
+  accuracy: number;
+  seen_accuracy: number;
+  /** GPT alone has these two. */
+  line_loss: number;
+  seen_line_loss: number;
+}
+
+export interface Written {
+  temperature: number;
+  samples: number;
+  valid: number;
+  true: number;
+  examples: { tokens: string[]; valid: boolean; true: boolean }[];
+}
+
+interface FreeOutputs {
+  exact_rating: number;
+  commonest: Record<"rating" | "adjective", { tokens: string[]; share: number }[]>;
+}
+
+export type Way = "left_to_right" | "scoring" | "mask" | "first_step" | "free";
+export type ReadOut = "mean" | "last" | "adjective" | "decoder";
+/** For each number of labels, the accuracy of each repeat. */
+export type Repeats = Record<string, number[]>;
+
+/** A run has only those of the later fields that apply to its model and group. */
+export interface Run {
+  group: "headline" | "sparse" | "t5" | "bert";
+  world: World;
+  settings: { model: Model; seed: string; steps: number; span_length: number; initial_scale: number };
+  curve: Checkpoint[];
+  flips: Record<(typeof WORDS)[number], number>;
+  fills: Record<Way, { polarity: number; adjective: number }>;
+  writing: Written;
+  free: FreeOutputs;
+  full_window: { free: FreeOutputs };
+  probes: Record<ReadOut, Repeats>;
+  probes_untrained: Record<ReadOut, Repeats>;
+  probes_hidden: Record<ReadOut, Repeats>;
+  probe_bag_of_words: Repeats;
+  bridge: {
+    exact: Record<"temperature" | "valid" | "true" | "valid_bits" | "true_bits", number>[];
+    sampled: Written[];
+  };
+}
+
+export interface Draw {
+  source: string[];
+  tokens: string[];
+  labels: (string | null)[];
+  sees: number[];
+}
+
+export const stored = boot.data as {
+  runs: Run[];
+  draws: Record<Model, Draw[]>;
+  baselines: Record<World, Record<"always_ok" | "conjunction" | "floor" | "true_lines", number>>;
+  summary: Record<World, Sheet>;
+  t5Variants: Sheet;
+  bertVariants: Sheet;
+  claims: Record<"learning" | "abilities", Sheet>;
+};
+
+export const MODELS = Object.keys(stored.draws) as Model[];
+
+export const runsOf = (model: Model, world: World, group: Run["group"] = "headline"): Run[] =>
+  stored.runs.filter((run) => run.settings.model === model && run.world === world && run.group === group);
+
+export const SEEDS = runsOf("gpt", "course").map((run) => run.settings.seed);
+
+export const world = field<World>("world", "course", oneOf(WORLDS));
+export const seed = field("seed", SEEDS[0], oneOf(SEEDS));
+
+export const chosenRun = (model: Model): Run => runsOf(model, world.value)[SEEDS.indexOf(seed.value)];
+
+export const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}

@@ -1,0 +1,183 @@
+/** Takes the reader's text, and says what became of it. The text goes to a worker and nowhere else. */
+import { batch, signal } from "@preact/signals";
+import { Button, bound, FileButton, Select } from "../../figures/controls";
+import { ENCODINGS } from "../../figures/encodings";
+import { Figure } from "../../figures/figure";
+import { percent, showToken, whole } from "../../figures/format";
+import type { Corpus } from "../../models/corpus";
+import { joinTokens } from "../../models/corpus_tokens";
+import { Refusal } from "../../models/refusal";
+import { trainer } from "./loading";
+import { explain, manifest, t } from "./page";
+import { own } from "./query";
+import { writeQuestion } from "./question";
+import { corpus } from "./run_group";
+
+const MAX_BYTES = manifest.corpus.megabytes * 2 ** 20;
+const COMMONEST_SHOWN = 12;
+const EXAMPLE_LENGTH = 12;
+/** A browser takes seconds to lay out a text box that holds megabytes, so a long paste is used without being shown. */
+const LONGEST_SHOWN = 50_000;
+
+export const typed = signal("");
+const encoding = signal(ENCODINGS[0]);
+const lastFile = signal<File | null>(null);
+const problem = signal("");
+const reading = signal(false);
+let requests = 0;
+
+/** A text that is refused leaves the one before it in place. Of two under way, the later wins. */
+async function take(name: string, read: () => Promise<Corpus>): Promise<void> {
+  const request = ++requests;
+  reading.value = true;
+  const outcome = await read().catch(explain);
+  if (request !== requests) return;
+  batch(() => {
+    reading.value = false;
+    problem.value = typeof outcome === "string" ? outcome : "";
+    if (typeof outcome === "string") return;
+    corpus.value = { ...outcome, name };
+    suggestQuestion(outcome);
+  });
+}
+
+let pasted = 0;
+
+function takeText(text: string, name = t("pastedText", { number: ++pasted })): void {
+  lastFile.value = null;
+  void take(name, () => trainer().call("makeCorpus", text.slice(0, MAX_BYTES + 1), name));
+}
+
+function takeFile(file: File, named = ENCODINGS[0]): void {
+  [lastFile.value, encoding.value] = [file, named];
+  void take(file.name, async () => {
+    const content = await file
+      .slice(0, MAX_BYTES + 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Refusal("unreadable", { name: file.name });
+      });
+    return trainer().call("readCorpus", new Uint8Array(content), named, file.name);
+  });
+}
+
+/** Starts the reader off with the longest stretch of known words, up to a point, that the models do not train on. */
+function suggestQuestion({ heldOut, vocabulary }: Corpus): void {
+  let [stretch, words]: string[][] = [[], []];
+  for (const id of heldOut) {
+    const plain = id >= manifest.specials.length && !/[\n_＿[\]【】]/.test(vocabulary[id]);
+    stretch = plain ? [...stretch, vocabulary[id]] : [];
+    if (stretch.length > words.length) words = stretch;
+    if (words.length === EXAMPLE_LENGTH) break;
+  }
+  const blank = Math.floor(words.length / 2);
+  own.text.value = writeQuestion({ words, blank });
+  own.opening.value = joinTokens(words.slice(0, Math.min(blank, 3)));
+}
+
+const lessonText = () => [...document.querySelectorAll(".chapter > p")].map((p) => p.textContent).join("\n");
+
+function onPaste(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData("text/plain") ?? "";
+  if (text.length <= LONGEST_SHOWN) return;
+  event.preventDefault();
+  takeText(text);
+}
+
+const chosenEncoding = bound(
+  () => encoding.value,
+  (name) => {
+    if (lastFile.value) takeFile(lastFile.value, name);
+  },
+);
+
+function facts({ train, heldOut, vocabulary, unknownShare }: Corpus) {
+  return [
+    ["trainTokens", train.length, whole],
+    ["heldOutTokens", heldOut.length, whole],
+    ["vocabulary", vocabulary.length - manifest.specials.length, whole],
+    [
+      "unknownShare",
+      unknownShare,
+      (share: number) => (share > 0 && share < 0.001 ? "<0.1%" : percent(share, 1)),
+    ],
+  ] as const;
+}
+
+export function OwnText() {
+  const now = corpus.value;
+  const data = () => ({
+    columns: [t("measure"), t("value")],
+    rows: now ? facts(now).map(([name, value]) => [t(name), value]) : [],
+  });
+  return (
+    <Figure
+      name="corpus"
+      title={t("corpusTitle")}
+      source="live"
+      data={data}
+      settings={() => ({ corpus: now?.name ?? null })}
+      controls={
+        <>
+          <label class="field line-field">
+            <span>{t("pasteHere", { megabytes: manifest.corpus.megabytes })}</span>
+            {/* Spell checking could send the text to the browser's maker. */}
+            <textarea
+              id="corpus-text"
+              rows={4}
+              spellcheck={false}
+              autocomplete="off"
+              value={typed.value}
+              onInput={(event) => (typed.value = event.currentTarget.value)}
+              onPaste={onPaste}
+            />
+          </label>
+          <Button id="use-text" primary disabled={!typed.value} onClick={() => takeText(typed.value)}>
+            {t("useText")}
+          </Button>
+          <FileButton id="corpus-file" label={t("openText")} accept="text/*,.txt,.md" onFile={takeFile} />
+          <Button id="use-lesson" onClick={() => takeText(lessonText(), t("lessonText"))}>
+            {t("useLesson")}
+          </Button>
+          {lastFile.value && (
+            <Select
+              id="encoding"
+              label={t("encoding")}
+              value={chosenEncoding}
+              options={ENCODINGS.map((name) => [name, name.toUpperCase()])}
+            />
+          )}
+        </>
+      }
+    >
+      <div aria-live="polite">
+        {reading.value && <p class="hint">{t("readingText")}</p>}
+        {problem.value && !reading.value && <p class="problem">{problem.value}</p>}
+        {now && (
+          <div class="corpus">
+            <p class="panel-title">{t("inUse", { name: now.name })}</p>
+            <dl>
+              {facts(now).map(([name, value, show]) => (
+                <div key={name}>
+                  <dt>{t(name)}</dt>
+                  <dd data-value={name}>{show(value)}</dd>
+                </div>
+              ))}
+            </dl>
+            <p class="hint">
+              {t("commonest")}{" "}
+              {now.vocabulary
+                .slice(manifest.specials.length)
+                .slice(0, COMMONEST_SHOWN)
+                .map((word) => (
+                  <span key={word} class="token">
+                    {showToken(word)}
+                  </span>
+                ))}
+            </p>
+          </div>
+        )}
+      </div>
+    </Figure>
+  );
+}

@@ -1,0 +1,57 @@
+import { Choice, More } from "../../figures/controls";
+import { probability, showToken, whole } from "../../figures/format";
+import { paint } from "../../figures/legend";
+import type { ExportedSettings } from "../../figures/sheet";
+import { joinTokens } from "../../models/corpus_tokens";
+import { t, WORLDS } from "./page";
+import { type Query, reviews, WEIGHTS, weights } from "./query";
+import { type Asked, world } from "./run_group";
+
+export const WorldChoice = () => (
+  <Choice label={t("world")} value={world} options={WORLDS.map((name) => [name, t(`world.${name}`)])} />
+);
+
+/** Its summary always says which weights are answering. */
+export function WeightsPicker() {
+  const summary = t(`using.${weights.value}`, { world: t(`world.${world.value}`) });
+  return (
+    <More summary={summary}>
+      <div class="row">
+        <Choice
+          label={t("weights")}
+          value={weights}
+          options={WEIGHTS.map((name) => [name, t(`weights.${name}`)])}
+        />
+        <WorldChoice />
+      </div>
+    </More>
+  );
+}
+
+export function ModelTitle({ asked: { model, run } }: { asked: Asked }) {
+  const name = model.settings.model;
+  return (
+    <p class="panel-title model-title">
+      <span style={paint(name)}>{t(`model.${name}`)}</span>{" "}
+      {run !== undefined && <small>{t("runAtStep", { run, step: whole(model.step) })}</small>}
+    </p>
+  );
+}
+
+export const NoModels = ({ query }: { query: Query }) => (
+  <p class="notice">{t(query === reviews ? "noRuns" : "noOwnRuns")}</p>
+);
+
+/** Of one width, so that bars and columns line up. Nothing possible is printed as zero. */
+export const showChance = (p: number): string => (p < 0.001 ? "<0.001" : probability(Math.min(p, 0.9999)));
+
+export const showLine = (words: string[]): string => joinTokens(words).replaceAll("\n", showToken("\n"));
+
+export const unknownAmong = (words: string[], models: { asked: Asked }[]): string[] =>
+  [...new Set(words)].filter((word) => models.some(({ asked }) => !asked.model.vocabulary.includes(word)));
+
+export const UnknownWords = ({ words }: { words: string[] }) =>
+  words.length ? <span class="unknown-words">{t("unknownWords", { words: words.join(", ") })}</span> : null;
+
+export const weightsSettings = (query: Query): ExportedSettings =>
+  query === reviews ? { weights: weights.value, world: world.value } : { weights: "mine" };

@@ -1,0 +1,123 @@
+/** A set of runs, and the settings of the next ones. The reviews have one, and the reader's own text another. */
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import type { Model, NumericSetting, RunSettings } from "../../models/manifest";
+import * as codecs from "../../shell/codecs";
+import { field } from "../../shell/link";
+import { MODEL_NAMES, manifest, WORLDS } from "./page";
+import { type Data, type NamedCorpus, Run } from "./run";
+
+export const LONGEST_SEED = 40;
+/** A step on a vocabulary of 2,000 costs more, and a short text is soon learnt by heart. */
+const CORPUS_STEPS = 500;
+
+function settingFields(prefix: string, defaults: RunSettings) {
+  const number = (key: string, name: NumericSetting, codec = codecs.number) =>
+    field(prefix + key, defaults[name], codec(...manifest.limits[name]));
+  return {
+    seed: field(`${prefix}seed`, defaults.seed, codecs.text(LONGEST_SEED)),
+    steps: number("steps", "steps", codecs.whole),
+    learning_rate: number("rate", "learning_rate"),
+    mask_rate: number("mask", "mask_rate"),
+    span_length: number("span", "span_length"),
+    shift: field(`${prefix}shift`, defaults.shift, codecs.flag),
+    causal: field(`${prefix}causal`, defaults.causal, codecs.flag),
+  };
+}
+
+export class RunGroup {
+  readonly models;
+  readonly fields;
+  readonly runs = signal<Run[]>([]);
+  /** The same runs, with those last started or picked first. Questions go to the first of each model. */
+  readonly preferred = signal<Run[]>([]);
+
+  constructor(
+    readonly prefix: string,
+    readonly data: ReadonlySignal<Data | null>,
+    readonly defaults: RunSettings,
+  ) {
+    this.models = field(`${prefix}models`, [...MODEL_NAMES], codecs.listOf(codecs.oneOf(MODEL_NAMES)));
+    this.fields = settingFields(prefix, defaults);
+  }
+
+  /** A setting that makes no difference to a model keeps its default, so changing it repeats no run. */
+  readonly drafts = computed(() =>
+    MODEL_NAMES.filter((model) => this.models.value.includes(model)).map((model): RunSettings => {
+      const used = Object.entries(this.fields).filter(
+        ([name]) => name === "seed" || manifest.models[model].settings.includes(name),
+      );
+      return {
+        ...this.defaults,
+        model,
+        ...Object.fromEntries(used.map(([name, { value }]) => [name, value])),
+      };
+    }),
+  );
+
+  /** The runs that the controls describe. */
+  readonly current = computed(() => this.drafts.value.flatMap((settings) => this.find(settings) ?? []));
+
+  private find(settings: RunSettings): Run | undefined {
+    return this.runs.value.find(
+      (run) => run.data === this.data.value && JSON.stringify(run.settings) === JSON.stringify(settings),
+    );
+  }
+
+  add(settings: RunSettings, data: Data | null, file = ""): Run {
+    const run = new Run((this.runs.value.at(-1)?.number ?? 0) + 1, settings, data, file);
+    this.runs.value = [...this.runs.value, run];
+    this.prefer(run);
+    return run;
+  }
+
+  prefer(run: Run): void {
+    this.preferred.value = [run, ...this.preferred.value.filter((other) => other !== run)];
+  }
+
+  /** Trains the runs that the controls describe, by `steps` or to their end. The others pause. */
+  train(steps = Infinity): void {
+    batch(() => {
+      this.pause();
+      for (const settings of this.drafts.value) {
+        const run = this.find(settings) ?? this.add(settings, this.data.value);
+        this.prefer(run);
+        run.trainTo(run.step + steps);
+      }
+    });
+  }
+
+  pause(): void {
+    for (const run of this.runs.value) run.pause();
+  }
+
+  remove(runs: Run[]): void {
+    batch(() => {
+      for (const run of runs) run.pause();
+      for (const list of [this.runs, this.preferred])
+        list.value = list.value.filter((run) => !runs.includes(run));
+    });
+  }
+
+  /** One model of each kind, among those that `fits`. */
+  asked(fits: (model: Model) => boolean = () => true): Asked[] {
+    return MODEL_NAMES.flatMap((name) => {
+      const run = this.preferred.value.find(
+        ({ settings, model }) => settings.model === name && model.value && fits(model.value),
+      );
+      return run ? { model: run.model.value as Model, run: run.number } : [];
+    });
+  }
+}
+
+/** A model that a figure questions, and the number of its run if it is the reader's. */
+export interface Asked {
+  model: Model;
+  run?: number;
+}
+
+export const world = field("world", "course", codecs.oneOf(WORLDS));
+/** Never a field: the reader's text stays out of links. */
+export const corpus = signal<NamedCorpus | null>(null);
+
+export const reviewRuns = new RunGroup("", world, manifest.defaults);
+export const ownRuns = new RunGroup("own-", corpus, { ...manifest.defaults, steps: CORPUS_STEPS });

@@ -1,0 +1,199 @@
+/** Lines written by each model, under a decoder from Lab 1. */
+import { computed } from "@preact/signals";
+import { MAX_BYTES } from "../../decoding/table";
+import { byRule } from "../../decoding/truncation";
+import { Button, Choice, More, NumberField, Slider, TextField } from "../../figures/controls";
+import { Figure } from "../../figures/figure";
+import { probability, scientific } from "../../figures/format";
+import { RULE_CONTROLS, RuleFields, truncationsOf } from "../../figures/truncation";
+import { splitTokens } from "../../models/corpus_tokens";
+import type { Decoder, Line } from "../../models/writing";
+import * as codecs from "../../shell/codecs";
+import { field } from "../../shell/link";
+import { pageLink } from "../../shell/start";
+import { Answer, follow } from "./follow";
+import { asker } from "./loading";
+import { given, t, template } from "./page";
+import {
+  ModelTitle,
+  NoModels,
+  showLine,
+  UnknownWords,
+  unknownAmong,
+  WeightsPicker,
+  weightsSettings,
+} from "./parts";
+import { hasModels, LONGEST_TEXT, type Query, reviews } from "./query";
+import { LONGEST_SEED } from "./run_group";
+
+const METHODS = ["greedy", "beam", "sample"] as const;
+const TEMPERATURES = [0, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 1, 1.2, 1.5, 1.75, 2, 2.5, 3, 4, 5];
+const [SAMPLES, WIDEST_BEAM] = [2, 8];
+const TREE = { branch: 3, depth: 3 };
+
+export function writingFigure(name: string, query: Query, prefix: string) {
+  const method = field(`${prefix}decoder`, "sample", codecs.oneOf(METHODS));
+  const width = field(`${prefix}beam`, 2, codecs.whole(1, WIDEST_BEAM));
+  const temperature = field(`${prefix}t`, 1, codecs.number(0, 1e6));
+  const seed = field(`${prefix}draw`, "1", codecs.text(LONGEST_SEED));
+  const rules = byRule((rule) => {
+    const { key, initial, codec } = RULE_CONTROLS[rule];
+    return field(prefix + key, initial, codec);
+  });
+
+  const decoder = computed((): Decoder => {
+    const longest = given.longestLine;
+    if (method.value === "greedy") return { method: "greedy", longest };
+    if (method.value === "beam") return { method: "beam", longest, width: width.value };
+    const drawing = { count: SAMPLES, seed: seed.value, temperature: temperature.value };
+    return { method: "sample", longest, ...drawing, ...truncationsOf(rules) };
+  });
+
+  const followed = follow(() => {
+    const [models, opening, chosen] = [
+      query.models.value,
+      [...splitTokens(query.opening.value)],
+      decoder.value,
+    ];
+    return async () => {
+      const written = [];
+      for (const asked of await models) {
+        const title = t(`model.${asked.model.settings.model}`);
+        const lines = await asker.call("write", asked.model, opening, chosen);
+        const tree = await asker.call("nextSteps", asked.model, opening, title, TREE.branch, TREE.depth);
+        const link = pageLink("decoding", {
+          table: codecs.packedText(MAX_BYTES).write(tree),
+          at: "workbench",
+          marks: 1,
+        });
+        written.push({ asked, title, lines, link });
+      }
+      return { opening, written };
+    };
+  });
+
+  function data() {
+    const { opening = [], written = [] } = followed.answer.value ?? {};
+    return {
+      columns: [t("model"), t("line"), t("logProbability")],
+      rows: written.flatMap(({ title, lines }) =>
+        lines.map(({ words, logP }) => [title, showLine([...opening, ...words]), logP]),
+      ),
+    };
+  }
+
+  function Written({ opening, line }: { opening: string[]; line: Line }) {
+    const words = [...opening, ...line.words];
+    const stray = query === reviews ? words.findIndex((word, i) => !template[i]?.includes(word)) : -1;
+    const upTo = (count: number) => showLine(words.slice(0, count)).length;
+    const [whole, end] = [showLine(words), stray < 0 ? words.length : stray];
+    const [started, strayed] = [upTo(Math.min(opening.length, end)), upTo(end)];
+    return (
+      <li>
+        <span data-value="line">
+          <span class="opening-words">{whole.slice(0, started)}</span>
+          {whole.slice(started, strayed)}
+          {stray >= 0 && <mark>{whole.slice(strayed)}</mark>}
+        </span>{" "}
+        <small>
+          p = {line.logP < Math.log(0.001) ? scientific(line.logP) : probability(Math.exp(line.logP))}
+        </small>
+      </li>
+    );
+  }
+
+  const Sampling = () => (
+    <>
+      <Slider id={`${prefix}temperature`} label={t("temperature")} value={temperature} stops={TEMPERATURES} />
+      <Button
+        id={`${prefix}draw-again`}
+        onClick={() => (seed.value = String((Number.parseInt(seed.value, 10) || 0) + 1))}
+      >
+        {t("drawAgain")}
+      </Button>
+      <More summary={t("truncation")}>
+        <div class="row">
+          <RuleFields fields={rules} />
+          <TextField label={t("setting.seed")} value={seed} longest={LONGEST_SEED} />
+        </div>
+      </More>
+    </>
+  );
+
+  return () => (
+    <Figure
+      name={name}
+      title={t(query === reviews ? "writingTitle" : "ownWritingTitle")}
+      source="live"
+      data={data}
+      settings={() => ({ opening: query.opening.value, ...decoder.value, ...weightsSettings(query) })}
+      controls={
+        hasModels(query) && (
+          <>
+            <div class="line-field">
+              <TextField
+                id={`${name}-text`}
+                label={t("opening")}
+                value={query.opening}
+                longest={LONGEST_TEXT}
+              />
+            </div>
+            <Choice
+              id={`${prefix}decoder`}
+              label={t("decoder")}
+              value={method}
+              options={METHODS.map((each) => [each, t(`decoder.${each}`)])}
+            />
+            {method.value === "beam" && (
+              <NumberField
+                id={`${prefix}beam`}
+                label={t("beamWidth")}
+                value={width}
+                min={1}
+                max={WIDEST_BEAM}
+                whole
+              />
+            )}
+            {method.value === "sample" && <Sampling />}
+            {query === reviews && <WeightsPicker />}
+          </>
+        )
+      }
+      caption={
+        query === reviews
+          ? t("writingCaption", TREE)
+          : hasModels(query) && t("ownWritingCaption", { longest: given.longestLine })
+      }
+    >
+      <Answer of={followed} class={query === reviews ? "lines roomy" : "lines"}>
+        {({ opening, written }) => (
+          <>
+            {written.length === 0 && <NoModels query={query} />}
+            {written.map(({ asked, title, lines, link }) => (
+              <section key={title} data-model={asked.model.settings.model}>
+                <ModelTitle asked={asked} />
+                <ul>
+                  {lines.map((line, i) => (
+                    <Written key={i} opening={opening} line={line} />
+                  ))}
+                </ul>
+                <a
+                  class="screen-only"
+                  href={link}
+                  target="_blank"
+                  rel="noopener"
+                  aria-label={t("asTableOf", { model: title })}
+                >
+                  {t("asTable")}
+                </a>
+              </section>
+            ))}
+            <p class="marks">
+              <UnknownWords words={unknownAmong(opening, written)} />
+            </p>
+          </>
+        )}
+      </Answer>
+    </Figure>
+  );
+}

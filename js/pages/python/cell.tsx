@@ -1,0 +1,56 @@
+/** One cell on the page: its editor, its buttons and its result. */
+import { Button } from "../../figures/controls";
+import { shell } from "../../shell/labels";
+import type { Cell } from "./cells";
+import { storageFailed } from "./code";
+import { Editor } from "./editor";
+import { Shown } from "./outputs";
+import { t } from "./page";
+import { stopPython, warmUp } from "./runtime";
+import { busyText, Failure } from "./status";
+
+export function CellView({ cell }: { cell: Cell }) {
+  const { code, title } = cell;
+  const [state, outputs, source] = [cell.state.value, cell.outputs.value, cell.source.value];
+  const busy = state !== "idle";
+  // A figure says for itself that it is stored.
+  const origin = source === "live" ? t("ran") : outputs[0]?.kind === "text" && shell("stored");
+  const help = `keys-${code.name}`;
+  return (
+    <section class="cell" data-cell={code.name} data-state={state} data-source={source} aria-label={title}>
+      {code.fromLink.value && <p class="notice from-link">{t("fromLink")}</p>}
+      <Editor
+        text={code.text.value}
+        label={title}
+        help={help}
+        onEdit={(text) => {
+          code.type(text);
+          warmUp();
+        }}
+        onRun={() => cell.run()}
+      />
+      <div class="controls">
+        <Button primary disabled={busy} onClick={() => cell.run()}>
+          {t("run")}
+        </Button>
+        {busy && <Button onClick={stopPython}>{t("stop")}</Button>}
+        {code.edited && <Button onClick={() => code.reset()}>{t("reset")}</Button>}
+        {code.earlier.value !== null && <Button onClick={() => code.restore()}>{t("restore")}</Button>}
+        <span class="status" role="status">
+          {busy ? busyText(state) : cell.outdated.value ? t("outdated") : origin}
+        </span>
+        <span class="cell-title">{title}</span>
+      </div>
+      <p id={help} hidden>
+        {t("keys")}
+      </p>
+      {storageFailed.value && code.edited && <p class="notice">{t("notSaved")}</p>}
+      <Failure of={cell.failure.value} />
+      <div class={cell.outdated.value ? "outputs outdated" : "outputs"}>
+        {outputs.map((output, i) => (
+          <Shown key={i} output={output} name={`${code.name}-${i + 1}`} source={source} />
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,58 @@
+/** What the build hands this page: see publish/pages/real.py. */
+import { computed } from "@preact/signals";
+import { readTable } from "../../decoding/reading";
+import { boot } from "../../shell/boot";
+import { whole } from "../../shell/codecs";
+import { labels } from "../../shell/labels";
+import { field } from "../../shell/link";
+
+export interface Found {
+  tokens: string[];
+  probability: number;
+}
+
+/** What `likeliest tree` writes beside a table's rows. */
+export interface Source {
+  prompt: string;
+  branch: number;
+  kept: { prefix: string[]; mass: number }[];
+  greedy: Found & { steps: number[] };
+  likeliest: Found & { steps: number[]; proven: boolean; opened: number };
+}
+
+export const data = boot.data as {
+  model: string;
+  widths: number[];
+  trees: string[];
+  held: number[];
+  tallies: { length: number; missed: number[] }[];
+  cases: {
+    prompt: string;
+    length: number;
+    greedy: Found;
+    likeliest: Found & { proven: boolean };
+    missed: boolean[];
+  }[];
+};
+
+export const t = labels<typeof import("../../../site/labels/en/real.json")>("real");
+
+export const trees = data.trees.map((text) => {
+  const table = readTable(text);
+  return { text, table, source: table.source as Source };
+});
+
+/** Which stored tree a figure shows, counted from 1 in the link under `key`. */
+export function chooseTree(key: string) {
+  const number = field(key, 1, whole(1, trees.length));
+  return {
+    tree: computed(() => trees[number.value - 1]),
+    select: {
+      label: t("prompt"),
+      value: number,
+      options: trees.map(({ source }, i) => [i + 1, source.prompt] as const),
+    },
+  };
+}
+
+export const decoderName = (width: number): string => (width === 1 ? t("greedy") : t("beam", { width }));

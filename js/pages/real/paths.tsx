@@ -1,0 +1,58 @@
+/** Greedy's continuation beside the exact one, token by token, over the whole vocabulary. */
+import { Select } from "../../figures/controls";
+import { Figure } from "../../figures/figure";
+import { fixed, probability, showToken, whole } from "../../figures/format";
+import { paint } from "../../figures/legend";
+import { chooseTree, data, t } from "./page";
+
+const { tree, select } = chooseTree("path");
+
+export function PathsFigure() {
+  const { prompt, greedy, likeliest } = tree.value.source;
+  const paths = [
+    { ...greedy, name: t("greedy"), colour: "greedy" as const },
+    { ...likeliest, name: t(likeliest.proven ? "likeliest" : "bestFound"), colour: "map" as const },
+  ];
+  const same = JSON.stringify(greedy.tokens) === JSON.stringify(likeliest.tokens);
+  const values = {
+    ratio: fixed(likeliest.probability / greedy.probability, 2),
+    opened: whole(likeliest.opened),
+  };
+  return (
+    <Figure
+      name="real-paths"
+      title={t("pathsTitle", { prompt })}
+      source="stored"
+      data={() => ({
+        columns: [t("decoder"), t("step"), t("token"), "p", t("probability")],
+        rows: paths.flatMap((path) =>
+          path.tokens.map((token, i) => [path.name, i + 1, token, path.steps[i], path.probability]),
+        ),
+      })}
+      settings={() => ({ model: data.model, prompt })}
+      controls={<Select id="path" {...select} />}
+      caption={t(same ? "pathsSame" : "pathsDiffer", values)}
+    >
+      {paths.map(({ name, colour, tokens, steps, probability: joint }) => (
+        <div key={name} class="real-path" data-path={colour}>
+          <strong style={paint(colour)}>{name}</strong>
+          <div class="factors">
+            {tokens.map((token, i) => (
+              <span key={i} class="factor">
+                <span class="token">{showToken(token)}</span>
+                <span>
+                  {i > 0 && "× "}
+                  {probability(steps[i])}
+                </span>
+              </span>
+            ))}
+          </div>
+          <div class="product" style={paint(colour)}>
+            <i style={{ width: `${(100 * joint) / likeliest.probability}%` }} />
+            <b>= {probability(joint, 4)}</b>
+          </div>
+        </div>
+      ))}
+    </Figure>
+  );
+}

@@ -1,0 +1,99 @@
+/** The stored trees, and how much of the model they hold. */
+import { computed } from "@preact/signals";
+import { find } from "../../decoding/table";
+import { BarChart } from "../../figures/bars";
+import { Button, bound, Select } from "../../figures/controls";
+import { download } from "../../figures/download";
+import { Figure } from "../../figures/figure";
+import { percent, probability } from "../../figures/format";
+import { stepName } from "../../figures/naming";
+import { Tree, treeSheet } from "../../figures/tree";
+import { listOf, packedText, whole } from "../../shell/codecs";
+import { field } from "../../shell/link";
+import { pageLink } from "../../shell/start";
+import { chooseTree, data, t, trees } from "./page";
+
+const { tree, select } = chooseTree("prompt");
+const opened = field("unfold", [], listOf(whole(0, 999)));
+const keptAfter = computed(() => {
+  const { table, source } = tree.value;
+  return new Map(source.kept.map(({ prefix, mass }) => [find(table, prefix), mass]));
+});
+
+export function TreeFigure() {
+  const { text, table, source } = tree.value;
+  const kept = (node: number) => keptAfter.value.get(node) ?? 1;
+  function explainStep(node: number): string {
+    const [p, mass] = [table.given.p[node], kept(table.parent[node])];
+    const values = { own: probability(p * mass), kept: probability(mass), p: probability(p) };
+    return `${stepName(table, node)} = ${t("rescaled", values)}`;
+  }
+  function sheet() {
+    const { columns, rows } = treeSheet(table);
+    return {
+      columns: [...columns, t("keptColumn")],
+      rows: rows.map((row, i) => [...row, kept(table.parent[i + 1])]),
+    };
+  }
+  const choosePrompt = bound(
+    () => select.value.value,
+    (number) => {
+      [select.value.value, opened.value] = [number, []];
+    },
+  );
+  return (
+    <Figure
+      name="real-tree"
+      title={t("treeTitle", { prompt: source.prompt })}
+      source="stored"
+      data={sheet}
+      settings={() => ({ model: data.model, prompt: source.prompt, branch: source.branch })}
+      caption={t("treeCaption")}
+      controls={
+        <>
+          <Select id="prompt" {...select} value={choosePrompt} />
+          <a
+            id="open-in-lab"
+            class="button"
+            href={pageLink("decoding", {
+              table: packedText(text.length).write(text),
+              marks: 1,
+              at: "workbench",
+            })}
+          >
+            {t("openInLab")}
+          </a>
+          <Button onClick={() => download(`tree-${select.value.value}.json`, text, "application/json")}>
+            {t("saveTable")}
+          </Button>
+        </>
+      }
+    >
+      <p class="hint">{t("keptFirst", { branch: source.branch, mass: percent(kept(0)) })}</p>
+      <Tree
+        table={table}
+        opened={opened}
+        explainStep={explainStep}
+        rowNote={(node) => (node ? t("kept", { mass: percent(kept(node)) }) : "")}
+      />
+    </Figure>
+  );
+}
+
+export function HeldFigure() {
+  const rows = trees.map(({ source }, i): [string, number] => [source.prompt, data.held[i]]);
+  return (
+    <Figure
+      name="real-held"
+      title={t("heldTitle")}
+      source="stored"
+      data={() => ({ columns: [t("prompt"), t("heldColumn")], rows })}
+      settings={() => ({ model: data.model, branch: trees[0].source.branch })}
+    >
+      <BarChart
+        label={t("heldTitle")}
+        bars={rows.map(([label, value]) => ({ label, value, text: percent(value, 1) }))}
+      />
+    </Figure>
+  );
+}

@@ -1,3 +1,0 @@
-import { start } from "../shell/start";
-
-start({});

@@ -1,0 +1,239 @@
+"""Training through the page's controls, and all that may happen to a page meanwhile."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.objectives import curve, training, weights, world
+from likeliest.objectives.network import Network
+from likeliest.objectives.settings import Settings
+from likeliest.objectives.study import store
+from tests.playground.driving import (
+    MODELS,
+    SLOW,
+    bars,
+    row,
+    save,
+    set_number,
+    settled,
+    shown,
+    step_of,
+    unfold,
+    until,
+    wait_for_state,
+    wait_for_step,
+)
+
+COURSE = world.make_world("course")
+# Lets a test reach the page's workers, to end them as a browser that is short of memory may.
+WATCH_WORKERS = """window.workers = [];
+Worker = class extends Worker { constructor(...given) { super(...given); workers.push(this) } }"""
+# Pressing from inside the page leaves no time for the run to finish first.
+PAUSE_AT_STEP_5 = """document.querySelector('[data-value=step]').textContent >= 5
+  && (document.querySelector('#train').click(), true)"""
+
+
+def fnv(values):
+    mixed = 0xCBF29CE484222325
+    for byte in values.tobytes():
+        mixed = (mixed ^ byte) * 0x100000001B3 % 2**64
+    return f"{mixed:016x}"
+
+
+def assert_as_if_undisturbed(run, folder, steps):
+    """The run's weights are those of the same steps taken in one go."""
+    wait_for_state(run, "finished")
+    undisturbed = run.page.evaluate("steps => likeliest.train({ steps })", steps)
+    assert fnv(weights.load(save(run, folder)).weights) == undisturbed["weightsHash"]
+    assert shown(run, "loss") == f"{np.mean(undisturbed['losses'][-10:]):.3f}"
+    assert "NaN" not in run.page.inner_html("main").split('<script id="boot"')[0]
+
+
+def test_gpt_trains_from_nothing_to_95_percent_and_can_then_be_asked(revisit, tmp_path):
+    page = revisit()
+    for model in MODELS[1:]:
+        page.uncheck(f"#train-{model}")
+    page.click("#train")
+    until(
+        page,
+        "parseFloat(document.querySelector('[data-value=score]')?.textContent) >= 95"
+        " && (document.querySelector('#train').click(), true)",
+    )
+    run = row(page, 1)
+    wait_for_state(run, "paused")
+    saved = weights.load(save(run, tmp_path))
+    accuracy = curve.scores(Network("gpt", saved.weights), COURSE)["accuracy"]
+    assert accuracy >= 0.95 and shown(run, "score") == f"{accuracy:.1%}"
+
+    page.fill("#answers-text", "review: the cake was juicy and the host was quick. rating:")
+    run.get_by_role("button", name="Ask").click()
+    assert next(iter(bars(page, "gpt"))) == "good"
+    assert page.locator("[data-name=answers] .model-title").all_inner_texts() == [
+        f"GPT run 1, step {step_of(run):,}"
+    ]
+
+
+def test_pause_step_resume_and_reset(revisit, tmp_path):
+    page = revisit("models=gpt&steps=40")
+    run = row(page, 1)
+    page.click("#one-step")
+    wait_for_state(run, "paused")
+    first = training.Run(Settings(), COURSE.stream, len(world.VOCABULARY)).advance()
+    assert (step_of(run), shown(run, "loss")) == (1, f"{first:.3f}")
+
+    page.click("#train")
+    until(page, PAUSE_AT_STEP_5)
+    wait_for_state(run, "paused")
+    paused = step_of(run)
+    page.click("#one-step")
+    wait_for_state(run, "paused")
+    assert step_of(run) == paused + 1
+    assert page.inner_text("#train") == "Resume"
+    page.click("#train")
+    assert_as_if_undisturbed(run, tmp_path, 40)
+    page.click("#reset")
+    assert run.count() == 0 and page.inner_text("#train") == "Train"
+
+
+def test_all_four_train_over_the_stored_seeds_and_earlier_runs_stay(revisit):
+    page = revisit("steps=10")
+    stored = [run for run in store.results() if run["group"] == "headline" and run["world"] == "course"]
+    assert page.locator("[data-name=training] .chart .faint").count() == 2 * len(stored) > 0
+    page.click("#train")
+    expect(page.locator("[data-state=finished]")).to_have_count(4, timeout=SLOW)
+
+    unfold(page, "training")
+    set_number(page, "#mask_rate", "0,3")
+    set_number(page, "#span_length", 2)
+    page.click("#train")  # GPT and prefix LM have no use for either, so they do not run again
+    expect(page.locator("[data-state=finished]")).to_have_count(6, timeout=SLOW)
+    page.uncheck("#train-t5")
+    page.uncheck("#train-gpt")
+    page.uncheck("#train-prefix")
+    page.fill("#seed", "<b>7")
+    set_number(page, "#learning_rate", 0.01)
+    page.check("[data-name=training] [value=control]")
+    page.click("#train")
+    wait_for_state(row(page, 7), "finished")
+    assert page.locator(".changes").all_inner_texts()[3:] == [
+        "steps 10",
+        "steps 10 · masking rate 0.3",
+        "steps 10 · masking rate 0.3 · span length 2",
+        "control world · seed <b>7 · steps 10 · learning rate 0.01 · masking rate 0.3",
+    ]
+    assert page.locator("[data-name=training] .chart g:not(.faint) > .line").count() == 2 * 7
+    settings = Settings("bert", "<b>7", steps=10, learning_rate=0.01, mask_rate=0.3)
+    expected = curve.train(settings, world.make_world("control"))[0]["curve"][-1]
+    assert float(shown(row(page, 7), "loss")) == pytest.approx(expected["loss"], abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "label"), [("shift", "labels not shifted"), ("causal", "no causal mask")]
+)
+def test_a_classic_mistake_makes_the_loss_vanish_and_generation_fail(revisit, mistake, label):
+    page = revisit("models=gpt")
+    unfold(page, "training")
+    page.check(f"#no-{mistake}")
+    page.click("#train")
+    until(page, "document.querySelector('[data-value=loss]')?.textContent < 0.3")
+    page.click("#train")  # an honest model cannot get below about 0.49
+    run = row(page, 1)
+    assert run.locator(".changes").inner_text() == label
+    run.get_by_role("button", name="Ask").click()
+    page.fill("#writing-text", "review")
+    assert settled(page).locator("[data-name=writing] mark").count() > 0
+
+
+def test_a_diverging_run_stops_with_a_plain_message(revisit):
+    page = revisit("models=gpt&rate=10")
+    page.click("#train")
+    run = row(page, 1)
+    wait_for_state(run, "stopped")
+    expected = f"Training diverged at step {step_of(run) + 1}. Try a smaller learning rate."
+    assert run.locator(".problem").inner_text() == expected
+    assert step_of(run) > 0 and "NaN" not in page.inner_html("[data-name=training]")
+
+
+def test_changing_settings_and_typing_leave_a_run_alone(revisit, tmp_path):
+    page = revisit("models=gpt&steps=40")
+    unfold(page, "training")
+    page.click("#train")
+    wait_for_step(row(page, 1), 5)
+    page.evaluate("location.hash = '#v=1&models=gpt&steps=5&world=control&rate=0.1'")
+    page.fill("#answers-text", "review: the")
+    assert_as_if_undisturbed(row(page, 1), tmp_path, 40)
+    assert row(page, 1).locator(".changes").inner_text() == "steps 40"
+
+
+def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
+    page = visit("playground", "models=gpt&steps=40")
+    page.fill("#corpus-text", "my own words " * 200)
+    page.click("#use-text")
+    page.wait_for_selector(".corpus")
+    page.click("#train")
+    wait_for_step(row(page, 1), 5)
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    page.click("a[data-language=zh]")
+    page.wait_for_url("**/zh/playground.html*")
+    assert_as_if_undisturbed(row(page, 1), tmp_path, 40)
+    assert page.input_value("#corpus-text") == "my own words " * 200
+    assert page.inner_text("[data-value=vocabulary]") == "4"
+    assert asked == []
+
+    page.reload()  # leaving in any other way asks first, and nothing was left in the browser's storage
+    assert asked == ["beforeunload"]
+    assert settled(page).locator("[data-run], .corpus").count() == 0
+
+
+def test_ended_workers_are_replaced_and_no_step_is_lost(visit, site, tmp_path):
+    page = visit("index")
+    page.add_init_script(WATCH_WORKERS)
+    page.goto(f"{site.as_uri()}/en/playground.html#v=1&models=gpt&steps=40")
+    before = bars(page, "gpt")
+    page.click("#train")
+    until(
+        page,
+        "document.querySelector('[data-value=step]').textContent >= 5"
+        " && (workers.forEach(worker => worker.terminate()), true)",
+    )
+    page.fill("#answers-text", "review: the")
+    expect(page.locator(".answers .waiting")).to_be_visible()  # the old answer does not pass for the new one
+    assert set(bars(page, "gpt")) <= set(world.WORDS["food"]) != set(before)
+    assert_as_if_undisturbed(row(page, 1), tmp_path, 40)
+    expect(page.locator("[data-name=training] [role=status]")).to_contain_text("was replaced")
+
+
+def test_a_worker_that_cannot_start_is_reported(visit, site):
+    page = visit("index")
+    page.add_init_script(
+        "Worker = class extends Worker { constructor() { super('data:text/javascript,throw 1') } }"
+    )
+    page.goto(f"{site.as_uri()}/en/playground.html#v=1&models=gpt")
+    page.click("#train")
+    for place in (".answers", ".runs"):
+        expect(page.locator(f"{place} .problem")).to_contain_text("could not run the model", timeout=SLOW)
+    visit.faults.clear()
+
+
+def test_training_and_asking_by_keyboard_alone(revisit):
+    page = revisit("models=gpt&steps=5")
+
+    def tab_to(selector):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"the keyboard never reaches {selector}")
+
+    page.focus("#answers-text")
+    tab_to(".words input")
+    page.keyboard.press("ArrowRight")
+    assert page.input_value("#answers-text").endswith("[.]")
+    tab_to("#train")
+    page.keyboard.press("Enter")
+    wait_for_state(row(page, 1), "finished")
+    tab_to("[data-run] button")
+    page.keyboard.press("Space")
+    expect(page.locator("[data-name=answers] .model-title")).to_have_text(["GPT run 1, step 5"], timeout=SLOW)
+    assert page.evaluate("document.activeElement.id") == "ask"
