@@ -1,4 +1,4 @@
-"""The plain way to train the four models: eager PyTorch, autograd and `torch.optim.AdamW`, one after another.
+"""The plain way to train the four models: eager PyTorch, autograd and `torch.optim`, one after another.
 
 It is the baseline of `benchmarks/training.py`, and the oracle to which the tests hold the exported graphs.
 Usage: python benchmarks/_eager.py STEPS
@@ -14,7 +14,7 @@ import torch
 
 from likeliest.decoding.rng import Lcg, seed_from
 from likeliest.objectives import batches, recipe, step
-from likeliest.objectives.model import Transformer, mean_loss
+from likeliest.objectives.model import Transformer, total_loss
 from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, OBJECTIVES
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.world import VOCABULARY, Ids, make_world
@@ -25,11 +25,13 @@ def uniforms(generator: Lcg, *shape: int) -> torch.Tensor:
 
 
 def new_model(settings: Settings, vocabulary_size: int) -> Transformer:
-    model = Transformer(vocabulary_size, encoder=OBJECTIVES[settings.model].decoder is not None)
+    encoder = OBJECTIVES[settings.model].decoder is not None
+    model = Transformer(vocabulary_size, encoder, relative=settings.positions == "relative")
     draws = uniforms(
         Lcg(seed_from(f"train:{settings.seed}:weights")), sum(p.numel() for p in model.parameters())
     )
-    weights = step.initial(draws, torch.tensor(settings.initial_scale, dtype=torch.float64))
+    scales = (settings.initial_scale, settings.embedding_scale, settings.fan_in)
+    weights = step.initial(model, draws, *torch.tensor(scales, dtype=torch.float64))
     torch.nn.utils.vector_to_parameters(weights, model.parameters())
     return model
 
@@ -45,6 +47,15 @@ def batch_stream(settings: Settings, stream: Ids, vocabulary_size: int) -> Itera
         yield make(window, uniforms(masks, BATCH, DRAWS, CONTEXT), **given)
 
 
+def optimisers_of(model: Transformer, settings: Settings) -> list[torch.optim.Optimizer]:
+    named, rate, decay = dict(model.named_parameters()), settings.learning_rate, recipe.WEIGHT_DECAY
+    blocks = [named.pop(name) for name in list(named) if "blocks" in name and settings.optimizer == "muon"]
+    adamw = torch.optim.AdamW(named.values(), rate, recipe.BETAS, recipe.EPSILON, decay)
+    if not blocks:
+        return [adamw]
+    return [adamw, torch.optim.Muon(blocks, rate, decay, recipe.BETAS[0], adjust_lr_fn="match_rms_adamw")]
+
+
 def train(model: Transformer, settings: Settings, stream: Ids) -> Iterator[float]:
     """Yields the loss of each step."""
 
@@ -54,18 +65,17 @@ def train(model: Transformer, settings: Settings, stream: Ids) -> Iterator[float
         progress = (done + 1 - recipe.WARM_UP) / max(settings.steps - recipe.WARM_UP, 1)
         return recipe.FINAL_RATE + (1 - recipe.FINAL_RATE) * (1 + math.cos(math.pi * progress)) / 2
 
-    optimiser = torch.optim.AdamW(
-        model.parameters(), settings.learning_rate, recipe.BETAS, recipe.EPSILON, recipe.WEIGHT_DECAY
-    )
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, share)
+    optimisers = optimisers_of(model, settings)
+    schedules = [torch.optim.lr_scheduler.LambdaLR(optimiser, share) for optimiser in optimisers]
     for batch in islice(batch_stream(settings, stream, model.embedding.num_embeddings), settings.steps):
-        logits, *_ = model(batch.tokens, batch.prefix, batch.source)
-        loss = mean_loss(logits, batch.labels, batch.scored)
-        optimiser.zero_grad()
+        logits = model(batch.tokens, batch.prefix, batch.source)
+        loss = total_loss(logits, batch.labels, batch.scored) / batch.scored.sum().clamp(min=1)
+        model.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(model.parameters(), recipe.CLIP)
-        optimiser.step()
-        schedule.step()
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            schedule.step()
         yield loss.item()
 
 

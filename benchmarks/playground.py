@@ -17,11 +17,15 @@ from benchmarks import inputs
 from benchmarks.browser import browser_and_site, resident
 from benchmarks.harness import ROOT, Cost, Row, likeliest, seconds_of, time_call, time_command
 from likeliest.objectives import corpus, corpus_training, training, weights, world
-from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.recipe import OBJECTIVES, SHARDS
 from likeliest.objectives.settings import Settings
 from likeliest.paths import NODE_MODULES
+from likeliest.publish import links
 
-STEPS, ROUNDS = 30, 3
+STEPS, ROUNDS = 50, 5
+PEER = "jax-js, wasm, whole step under jit"
+ALL_LEARNED = """[...document.querySelectorAll("[data-value=score]")]
+  .filter((score) => parseFloat(score.textContent) >= 95).length === 4"""
 CORPUS_STEPS = 50
 CORPUS_SIZES = {"10 kB": 10_000, "500 kB": 500_000, "5 MB": corpus.MAX_BYTES}
 
@@ -62,7 +66,7 @@ def playground(browser: Browser, site: Path, state: str = "") -> Iterator[Page]:
         page = context.new_page()
         page.set_default_timeout(600_000)
         page.add_init_script(WATCH_LOADING)
-        page.goto(f"{(site / 'en' / 'playground.html').as_uri()}#{state}")
+        page.goto(f"{(site / 'en' / 'playground.html').as_uri()}#v={links.VERSION}&{state}")
         page.wait_for_function("window.answered && !document.querySelector('[aria-busy=true]')", polling=50)
         yield page
 
@@ -70,15 +74,19 @@ def playground(browser: Browser, site: Path, state: str = "") -> Iterator[Page]:
 def peer_input() -> list[Any]:
     """Our own first weights and batches, so that the peer's losses can be held to ours."""
     settings, size = Settings(), len(world.VOCABULARY)
-    matrices = weights.matrices("gpt", training.initial_weights(settings, size), size)
-    batches = training.batch_stream(settings, world.make_world("course").stream, size, "train:0")
+    matrices = weights.matrices(settings, training.initial_weights(settings, size), size)
+    shards = training.shard_stream(settings, world.make_world("course").stream, size, "train:0")
+    batches = [list(islice(shards, SHARDS)) for _ in range(STEPS)]
     return [
         {name: (matrix.T if "blocks" in name else matrix).tolist() for name, matrix in matrices.items()},
-        [[batch[part].ravel().tolist() for part in ("tokens", "labels")] for batch in islice(batches, STEPS)],
+        [
+            [np.ravel([shard[part] for shard in batch]).tolist() for part in ("tokens", "labels")]
+            for batch in batches
+        ],
     ]
 
 
-def steps(page: Page) -> Iterator[Row]:
+def steps(browser: Browser, site: Path, page: Page) -> Iterator[Row]:
     esbuild = ["node", str(NODE_MODULES / "esbuild" / "bin" / "esbuild"), "--bundle"]
     peer = subprocess.run(
         [*esbuild, "benchmarks/playground_peer.ts"], cwd=ROOT, capture_output=True, check=True
@@ -87,22 +95,33 @@ def steps(page: Page) -> Iterator[Row]:
     assert not page.evaluate("crossOriginIsolated"), "jax-js would use several threads"
     first, batches = peer_input()
 
-    def ours(model: str) -> Any:
-        return page.evaluate("([model, steps]) => likeliest.train({ model, steps })", [model, STEPS])
+    def ours(workers: int, **options: str) -> Any:
+        return page.evaluate(
+            "given => likeliest.train(given)", {"steps": 2 * STEPS, "workers": workers, **options}
+        )
 
-    def theirs(count: int, compiled: bool) -> Any:
-        return page.evaluate("given => peer.train(...given)", [first, batches[:count], compiled])
+    def theirs() -> Any:
+        return page.evaluate("given => peer.train(...given)", [first, batches])
 
-    rounds = [(ours("gpt"), theirs(STEPS, True), theirs(5, False)) for _ in range(ROUNDS)]
-    np.testing.assert_allclose(rounds[0][1]["losses"], rounds[0][0]["losses"], atol=1e-3)
-    gpt, compiled, plain = (
-        median(run["msPerStep"] for run in side) / 1000 for side in zip(*rounds, strict=True)
-    )
-    step = partial(Row, "Training step with AdamW, one thread", "page")
-    yield step("GPT", Cost(gpt), "jax-js, wasm, whole step under jit", compiled, "6x", compiled / gpt >= 6)
-    yield step("GPT", Cost(gpt), "jax-js, wasm, no jit", plain)
-    for model, objective in list(OBJECTIVES.items())[1:]:
-        yield step(objective.title, Cost(ours(model)["msPerStep"] / 1000))
+    rounds = [(ours(1), ours(2), theirs()) for _ in range(ROUNDS)]
+    np.testing.assert_allclose(rounds[0][2]["losses"], rounds[0][1]["losses"][:STEPS], atol=1e-3)
+    one, two, jax = (median(run["msPerStep"] for run in side) / 1000 for side in zip(*rounds, strict=True))
+    step = partial(Row, "Training step", "page")
+    yield step("GPT, classic, two workers", Cost(two), PEER, jax, "2.3x", jax / two >= 2.3)
+    yield step("GPT, classic, one worker", Cost(one), PEER, jax)
+    for model, objective in OBJECTIVES.items():
+        yield step(
+            f"{objective.title}, modern, one worker",
+            Cost(ours(1, model=model, recipe="modern")["msPerStep"] / 1000),
+        )
+
+    with playground(browser, site) as fresh:
+        start = time.perf_counter()
+        fresh.click("#train")
+        fresh.wait_for_function(ALL_LEARNED, polling=100)
+        seconds = time.perf_counter() - start
+    budget = ("1,000 steps of that peer", 1000 * jax, "1x", seconds <= 1000 * jax)
+    yield Row("From the button to all four at 95%", "page", "the defaults", Cost(seconds), *budget)
 
 
 def keystrokes(page: Page, meanwhile: str) -> Row:
@@ -161,9 +180,11 @@ def train_on(browser: Browser, page: Page, path: Path, name: str) -> Iterator[Ro
 
     feature, made = f"Train GPT on a corpus, {CORPUS_STEPS} steps", corpus.read(path)
     yield Row(feature, "page", name, Cost(seconds_of(in_page), resident(browser)))
-    command = likeliest("train", "--corpus", path, "--model", "gpt", "--steps", CORPUS_STEPS, "--json")
+    command = likeliest(
+        "train", "--corpus", path, "--model", "gpt", "--recipe", "modern", "--steps", CORPUS_STEPS, "--json"
+    )
     yield Row(feature, "command line", name, time_command(command, repeats=1))
-    call = partial(corpus_training.train, Settings(steps=CORPUS_STEPS), made)
+    call = partial(corpus_training.train, Settings.of("modern", steps=CORPUS_STEPS), made)
     yield Row(feature, "Python API", name, time_call(call, repeats=1))
 
 
@@ -176,7 +197,7 @@ def run() -> Iterator[Row]:
             cost = Cost(page.evaluate("answered") / 1000, resident(browser))
             yield Row("Opening to the first answer", "page", "from file://", cost, note=note)
             yield keystrokes(page, "idle")
-            yield from steps(page)
-        with playground(browser, site, "models=gpt") as page:
+            yield from steps(browser, site, page)
+        with playground(browser, site, "models=gpt&steps=2500") as page:
             yield from long_run(browser, page)
         yield from corpora(browser, site)

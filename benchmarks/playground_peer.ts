@@ -55,8 +55,8 @@ function step(state: State, tokens: np.Array, labels: np.Array, clock: np.Array[
   return [next, value];
 }
 
-/** Takes a step for each batch, all within the warm-up. `compiled` puts the whole step under `jit`. */
-async function train(first: Record<string, number[][]>, batches: number[][][], compiled: boolean) {
+/** Takes a step for each batch, all within the warm-up. */
+async function train(first: Record<string, number[][]>, batches: number[][][]) {
   await init("wasm");
   defaultDevice("wasm");
   const each = (make: (rows: number[][]) => np.Array) =>
@@ -64,7 +64,7 @@ async function train(first: Record<string, number[][]>, batches: number[][][], c
   const zeros = () => each((rows) => np.zeros([rows.length, rows[0].length]));
   let state: State = { weights: each((rows) => np.array(rows)), momentum: zeros(), variance: zeros() };
 
-  const take = compiled ? (jit(step) as unknown as typeof step) : step;
+  const take = jit(step) as unknown as typeof step;
   const [losses, times]: number[][] = [[], []];
   for (const [done, batch] of batches.entries()) {
     const started = performance.now();

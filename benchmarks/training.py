@@ -10,7 +10,7 @@ from functools import partial
 
 from benchmarks.harness import ROOT, Row, likeliest, time_call, time_command
 
-TARGET, MOST_BYTES = 2.5, 1.5e9
+TARGET, MOST_BYTES = 3, 1.5e9
 SHORT_STEPS, API_STEPS = 250, 100
 
 

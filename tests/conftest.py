@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from likeliest.files import write_folder
 from likeliest.paths import ROOT
+from likeliest.publish import links
 from likeliest.publish.site import site_files
 from tooling import chromium
 
@@ -65,7 +66,10 @@ def _visits(browser, site):
         context.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
         context.on("weberror", lambda thrown: faults.append(str(thrown.error)))
         page = context.new_page()
-        page.goto(f"{base}{language}/{name}.html{state and '#'}{state.lstrip('#')}")
+        state = state.lstrip("#")
+        if "=" in state and not state.startswith("v="):  # or it would be read as a released link
+            state = f"v={links.VERSION}&{state}"
+        page.goto(f"{base}{language}/{name}.html{state and '#'}{state}")
         return page
 
     visit.faults = faults  # a test that causes one on purpose checks and clears this

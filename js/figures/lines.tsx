@@ -92,6 +92,25 @@ function spread(wanted: number[], bottom: number): number[] {
   return placed;
 }
 
+/** Each name stands at the end of its curve. Only those near enough to collide make way for each other. */
+function placeNames(ends: Point[], width: number, bottom: number): Point[] {
+  const placed = [...ends];
+  const groups: number[][] = [];
+  for (const i of [...ends.keys()].sort((a, b) => ends[a][0] - ends[b][0])) {
+    const last = groups.at(-1);
+    if (last && ends[i][0] - ends[last[last.length - 1]][0] < width) last.push(i);
+    else groups.push([i]);
+  }
+  for (const group of groups) {
+    const heights = spread(
+      group.map((i) => ends[i][1]),
+      bottom,
+    );
+    for (const [k, i] of group.entries()) placed[i] = [ends[i][0], heights[k]];
+  }
+  return placed;
+}
+
 function draw({ x, y, series, rules = [] }: Props, width: number, height: number) {
   const yTicks = ticksOf(y, Math.round(height / 60));
   const named = series.filter(({ label, points }) => label && points.length);
@@ -102,8 +121,10 @@ function draw({ x, y, series, rules = [] }: Props, width: number, height: number
   const left = 10 + Math.max(...yTicks.map((tick) => textWidth(tickText(y, tick), 13)));
   const [right, top, bottom] = [width - nameRoom - 10, 30, height - 42];
   const scales = { x: scaleOf(x, [left, right]), y: scaleOf(y, [bottom, top]) };
-  const nameAt = spread(
-    named.map(({ points }) => scales.y(points.findLast(finite)?.[1] ?? y.domain[0])),
+  const ends = named.map(({ points }) => points.findLast(finite) ?? [x.domain[1], y.domain[0]]);
+  const nameAt = placeNames(
+    ends.map((end) => [scales.x(end[0]) + 7, scales.y(end[1])]),
+    nameRoom,
     bottom,
   );
 
@@ -163,7 +184,7 @@ function draw({ x, y, series, rules = [] }: Props, width: number, height: number
         );
       })}
       {named.map(({ label = "", colour }, i) => (
-        <text key={i} class="name" x={right + 7} y={nameAt[i]} dy="0.35em" style={paint(colour)}>
+        <text key={i} class="name halo" x={nameAt[i][0]} y={nameAt[i][1]} dy="0.35em" style={paint(colour)}>
           {clip(label, nameRoom, 13, 600)}
         </text>
       ))}

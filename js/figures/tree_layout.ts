@@ -9,7 +9,8 @@ import { stepText } from "./naming";
 export const ROOT = 8;
 const LEAST_GAP = 18;
 const LONGEST_TOKEN = 120;
-const INPUT = 60;
+
+export const inputWidth = (text: string): number => Math.max(54, textWidth(text, 13) + 12);
 
 /** Where each step's column starts and ends. The gaps between columns take what width is left. */
 function columnsOf(
@@ -46,7 +47,9 @@ export function layOut(table: Table, q: Distribution, folded: Folded, room: numb
   const qWidth = 10 + Math.max(...texts.map((text) => textWidth(text, 13)));
   const becomesWidth = qWidth + textWidth("→ ", 13);
   const ownWidth = (node: number) =>
-    contents.editable ? INPUT : Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
+    contents.editable
+      ? inputWidth(stepText(table.given, node)) + 6
+      : Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
 
   /** `reshaped` nodes show the table's number and then q's. */
   function attempt(reshaped: boolean, endWidth: number) {

@@ -2,5 +2,5 @@
 export { accuracy, attention, fill, logits, scoreCandidates } from "./asking";
 export { makeCorpus, readCorpus } from "./corpus";
 export { setUp } from "./runtime";
-export { advance, batchContents, begin, heldOutLoss } from "./training";
+export { advance, assist, begin, heldOutLoss, shardContents } from "./training";
 export { nextSteps, write } from "./writing";

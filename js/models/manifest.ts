@@ -15,13 +15,30 @@ export interface RunSettings {
   scored_share: number;
   shift: boolean;
   causal: boolean;
+  embedding_scale: number;
+  fan_in: boolean;
+  positions: "absolute" | "relative";
+  optimizer: "adamw" | "muon";
 }
 
-export type NumericSetting = Exclude<keyof RunSettings, "model" | "seed" | "shift" | "causal">;
-export type Graph = "initial" | "windows" | "batch" | "step" | "loss" | "infer";
+export type NumericSetting = {
+  [Name in keyof RunSettings]: RunSettings[Name] extends number ? Name : never;
+}[keyof RunSettings];
+export type Graph =
+  "initial" | "windows" | "batch" | "gradient" | RunSettings["optimizer"] | "loss" | "infer";
+export type Recipe = "classic" | "modern";
+export type Change = "positions" | "scale" | "optimizer";
+
+interface Network {
+  graphs: Record<Graph, string>;
+  fixedWeights: number;
+  /** The matrices in the flat vector of weights. -1 stands for the size of the vocabulary. */
+  layout: [name: string, shape: number[]][];
+}
 
 export interface Manifest {
   batch: number;
+  shards: number;
   context: number;
   width: number;
   layers: number;
@@ -30,20 +47,24 @@ export interface Manifest {
   specials: string[];
   defaults: RunSettings;
   limits: Record<NumericSetting, [low: number, high: number]>;
+  choices: Record<string, string[]>;
+  recipes: Record<Recipe, Partial<RunSettings>>;
+  /** What sets the recipes apart. */
+  changes: Record<Change, Record<Recipe, Partial<RunSettings>>>;
   corpus: Record<"megabytes" | "least" | "commonest", number>;
   models: Record<
     ModelName,
     {
-      graphs: Record<Graph, string>;
-      fixedWeights: number;
-      /** The matrices in the flat vector of weights. -1 stands for the size of the vocabulary. */
-      layout: [name: string, shape: number[]][];
-      /** The settings that make a difference to this model. */
+      networks: Record<RunSettings["positions"], Network>;
+      /** The settings that its batches depend on. */
       settings: string[];
       protocol: { lead: boolean; blank: number | null; bothWays: boolean; decoder: number[] | null };
     }
   >;
 }
+
+export const networkOf = ({ models }: Manifest, { model, positions }: RunSettings): Network =>
+  models[model].networks[positions];
 
 export const UNKNOWN = 1;
 
@@ -52,17 +73,19 @@ export interface Model {
   vocabulary: string[];
   /** What it was trained on: "course", "control" or "corpus". */
   data: string;
+  /** The name of the corpus. */
+  text: string;
   /** How many steps it has taken. */
   step: number;
   weights: Float32Array;
 }
 
 /** The name of the first setting that is out of bounds or of the wrong kind. */
-export function faultIn(settings: RunSettings, { defaults, limits, models }: Manifest): string | undefined {
+export function faultIn(settings: RunSettings, { defaults, limits, choices }: Manifest): string | undefined {
   return Object.entries(settings).find(([name, value]) => {
     if (!Object.hasOwn(defaults, name) || typeof value !== typeof defaults[name as keyof RunSettings])
       return true;
-    if (name === "model") return !Object.hasOwn(models, value);
+    if (Object.hasOwn(choices, name)) return !choices[name].includes(value);
     const [low, high] = limits[name as NumericSetting] ?? [];
     return low !== undefined && !(value >= low && value <= high && (name !== "steps" || value % 1 === 0));
   })?.[0];

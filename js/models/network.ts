@@ -36,11 +36,12 @@ export function gap(model: Model, before: number[], after: number[]): Prompt {
 /** The prompts must be of one length. */
 export async function infer({ settings, weights }: Model, prompts: Prompt[]): Promise<Tensors> {
   const matrix = (rows: number[][]) => ids(rows.flat(), [rows.length, rows[0].length]);
-  const outputs = await run(settings.model, "infer", {
+  const outputs = await run(settings, "infer", {
     weights: vector(weights),
     tokens: matrix(prompts.map(({ tokens }) => tokens)),
     prefix: ids(
-      prompts.map(({ prefix }) => prefix),
+      // One that was trained without its causal mask is asked without it.
+      prompts.map(({ prefix, tokens }) => (settings.causal ? prefix : tokens.length)),
       [prompts.length],
     ),
     source: matrix(prompts.map(({ source = [] }) => source)),

@@ -1,7 +1,7 @@
 /** Runs the graphs in onnxruntime-web. Tensors travel in an object, and each graph takes the ones it names. */
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { unpack } from "../shell/bytes";
-import type { Graph, Manifest, ModelName } from "./manifest";
+import { type Graph, type Manifest, networkOf, type RunSettings } from "./manifest";
 
 export type Tensors = Record<string, Tensor>;
 
@@ -17,7 +17,7 @@ export async function setUp(about: Manifest, wasm: string[], graphs: Record<stri
   for (const [i, piece] of pieces.entries()) binary.set(new Uint8Array(piece), i * pieces[0].byteLength);
   env.wasm.wasmBinary = binary;
   env.wasm.numThreads = 1; // threads need headers that file:// cannot send, and would reorder sums
-  await session(manifest.models.gpt.graphs.initial); // compiles the runtime
+  await session(networkOf(manifest, manifest.defaults).graphs.windows); // compiles the runtime
   env.wasm.wasmBinary = undefined;
 }
 
@@ -27,8 +27,8 @@ async function session(file: string): Promise<InferenceSession> {
   return opened;
 }
 
-export async function run(model: ModelName, graph: Graph, tensors: Tensors): Promise<Tensors> {
-  const opened = await session(manifest.models[model].graphs[graph]);
+export async function run(settings: RunSettings, graph: Graph, tensors: Tensors): Promise<Tensors> {
+  const opened = await session(networkOf(manifest, settings).graphs[graph]);
   return opened.run(Object.fromEntries(opened.inputNames.map((name) => [name, tensors[name]])));
 }
 
@@ -47,3 +47,9 @@ export const ids = (values: number[], shape: number[]): Tensor =>
   new Tensor("int64", BigInt64Array.from(values, BigInt), shape);
 
 export const floats = (tensor: Tensor): Float32Array => tensor.data as Float32Array;
+
+/** Frees memory at once, where the browser can. Left to the collector, each step would wait for fresh pages. */
+export function release(tensors: Tensor[]): void {
+  for (const buffer of new Set(tensors.map((tensor) => floats(tensor).buffer)))
+    (buffer as { transfer?(length: number): unknown }).transfer?.(0);
+}

@@ -4,16 +4,16 @@
  */
 import { Tensor } from "onnxruntime-web/wasm";
 import { Lcg, seedFrom } from "../decoding/rng";
-import { allFinite, type Model, type RunSettings } from "./manifest";
+import { allFinite, type Model, networkOf, type RunSettings } from "./manifest";
 import { Refusal } from "./refusal";
-import { floats, manifest, run, scalars, type Tensors, vector } from "./runtime";
+import { floats, manifest, release, run, scalars, type Tensors, vector } from "./runtime";
 
 export interface Progress {
   step: number;
   weights: Float32Array;
   momentum: Float32Array;
   variance: Float32Array;
-  /** A loss above this counts as divergence: see `objectives/divergence.py`. */
+  /** A loss above this counts as divergence: see `objectives/training.py`. */
   ceiling: number;
 }
 
@@ -23,54 +23,92 @@ export interface Text {
 }
 
 export async function begin(settings: RunSettings, vocabularySize: number): Promise<Progress> {
-  const count = manifest.models[settings.model].fixedWeights + vocabularySize * manifest.width;
+  const count = networkOf(manifest, settings).fixedWeights + vocabularySize * manifest.width;
   const uniforms = vector(new Lcg(seedFrom(`train:${settings.seed}:weights`)).uniforms(count));
-  const { weights } = await run(settings.model, "initial", { uniforms, ...scalars(settings) });
+  const { weights } = await run(settings, "initial", { uniforms, ...scalars(settings) });
   const zeros = new Float32Array(count);
   return { step: 0, weights: floats(weights), momentum: zeros, variance: zeros, ceiling: Infinity };
 }
 
-/** `count` batches, starting after the first `skipped` of those that `seed` gives. */
+/** The shards of `count` batches, after the first `skipped` that `seed` gives. Each is made when it is called. */
 async function batches(settings: RunSettings, text: Text, seed: string, skipped: number, count: number) {
-  const { batch, draws, context } = manifest;
-  const [places, masks] = [seed, `${seed}:masks`].map((name) => new Lcg(seedFrom(name)));
+  const { batch, shards, draws, context } = manifest;
+  const places = new Lcg(seedFrom(seed));
   places.skip(skipped * batch);
-  masks.skip(skipped * batch * draws * context);
   const cut = { stream: vector(text.stream), uniforms: vector(places.uniforms(count * batch)) };
-  const windows = (await run(settings.model, "windows", cut)).windows.data as Int32Array;
+  const windows = (await run(settings, "windows", cut)).windows.data as Int32Array;
   const given = scalars({ ...settings, vocabulary_size: text.vocabularySize });
-  const size = windows.length / count;
-  const made: Tensors[] = [];
-  for (let at = 0; at < windows.length; at += size) {
-    const window = new Tensor(windows.subarray(at, at + size), [batch, context + 1]);
-    const uniforms = new Tensor(masks.uniforms(batch * draws * context), [batch, draws, context]);
-    made.push(await run(settings.model, "batch", { ...given, window, uniforms }));
-  }
-  return made;
+  const [rows, size] = [batch / shards, windows.length / count / shards];
+  const shard = (number: number) => () => {
+    const masks = new Lcg(seedFrom(`${seed}:masks`));
+    masks.skip((skipped * shards + number) * rows * draws * context);
+    const window = new Tensor(windows.subarray(number * size, (number + 1) * size), [rows, context + 1]);
+    const uniforms = new Tensor(masks.uniforms(rows * draws * context), [rows, draws, context]);
+    return run(settings, "batch", { ...given, window, uniforms });
+  };
+  return Array.from({ length: count }, (_, i) =>
+    Array.from({ length: shards }, (_, k) => shard(i * shards + k)),
+  );
 }
 
 /** The same as plain arrays, which can leave the worker. */
-export async function batchContents(...which: Parameters<typeof batches>) {
-  const contents = (batch: Tensors) => Object.entries(batch).map(([name, { data }]) => [name, data]);
-  return (await batches(...which)).map((batch) => Object.fromEntries(contents(batch)));
+export async function shardContents(...which: Parameters<typeof batches>) {
+  const contents = [];
+  for (const shard of (await batches(...which)).flat())
+    contents.push(Object.fromEntries(Object.entries(await shard()).map(([name, { data }]) => [name, data])));
+  return contents;
+}
+
+type Sums = Record<string, Float32Array>;
+
+function swapping(port: MessagePort): (mine: Sums) => Promise<Sums | undefined> {
+  const inbox = new ReadableStream<Sums>({
+    start(queue) {
+      port.onmessage = ({ data }) => queue.enqueue(data);
+    },
+  }).getReader();
+  return async (mine) => {
+    port.postMessage(mine);
+    return (await inbox.read()).value;
+  };
 }
 
 /**
  * Takes `count` steps, and gives each batch's loss before its update.
  * It stops short of a step that diverges, and refuses if that is the first.
+ * Given a `port` to a second worker, each works out every other shard, and they swap the results.
  */
-export async function advance(settings: RunSettings, text: Text, from: Progress, count: number) {
+export async function advance(
+  settings: RunSettings,
+  text: Text,
+  from: Progress,
+  count: number,
+  port?: MessagePort,
+  half = 0,
+) {
   let progress = from;
   const losses: number[] = [];
-  for (const batch of await batches(settings, text, `train:${settings.seed}`, from.step, count)) {
+  const swap = port && swapping(port);
+  for (const shards of await batches(settings, text, `train:${settings.seed}`, from.step, count)) {
     const step = progress.step + 1;
-    const after = await run(settings.model, "step", {
+    const state = {
       weights: vector(progress.weights),
       momentum: vector(progress.momentum),
       variance: vector(progress.variance),
-      ...batch,
-      ...scalars({ ...settings, step }),
-    });
+    };
+    const sums: Sums = {};
+    for (const [number, shard] of shards.entries()) {
+      if (port && number % 2 !== half) continue;
+      sums[`sums${number}`] = floats(
+        (await run(settings, "gradient", { ...state, ...(await shard()) })).sums,
+      );
+    }
+    const all = Object.entries({ ...sums, ...(await swap?.(sums)) }).map(([name, sum]) => [
+      name,
+      vector(sum),
+    ]);
+    const given: Tensors = { ...state, ...Object.fromEntries(all) };
+    const after = await run(settings, settings.optimizer, { ...given, ...scalars({ ...settings, step }) });
     const [[loss], weights] = [floats(after.loss), floats(after.next_weights)];
     const ceiling = step === 1 ? 2 * Math.max(loss, Math.log(text.vocabularySize)) : progress.ceiling;
     if (!(loss <= ceiling && allFinite(weights))) break;
@@ -82,7 +120,9 @@ export async function advance(settings: RunSettings, text: Text, from: Progress,
       ceiling,
     };
     losses.push(loss);
+    release(Object.values(given));
   }
+  port?.close();
   if (progress === from) throw new Refusal("diverged", { step: from.step + 1 });
   return { progress, losses };
 }
@@ -95,11 +135,15 @@ export async function heldOutLoss(
 ) {
   let [total, positions] = [0, 0];
   const text = { stream, vocabularySize: vocabulary.length };
-  for (const batch of await batches(settings, text, "held-out", 0, count)) {
-    const { loss } = await run(settings.model, "loss", { weights: vector(weights), ...batch });
-    const scored = floats(batch.scored).reduce((sum, each) => sum + each);
-    total += floats(loss)[0] * scored;
-    positions += scored;
+  for (const make of (await batches(settings, text, "held-out", 0, count)).flat()) {
+    const shard = await make();
+    total += floats((await run(settings, "loss", { weights: vector(weights), ...shard })).loss)[0];
+    positions += floats(shard.scored).reduce((sum, each) => sum + each);
   }
   return total / positions;
+}
+
+/** The second worker's part of `advance`. It has nothing to send back. */
+export async function assist(...given: Parameters<typeof advance>): Promise<void> {
+  await advance(...given);
 }

@@ -1,8 +1,8 @@
 /** Weights as a safetensors file that also holds their vocabulary and settings, as `objectives/weights.py` has it. */
-import { allFinite, faultIn, type Manifest, type Model, type ModelName } from "./manifest";
+import { allFinite, faultIn, type Manifest, type Model, networkOf, type RunSettings } from "./manifest";
 import { Refusal } from "./refusal";
 
-const VERSION = 1;
+const VERSION = 2;
 const LENGTH_BYTES = 8;
 const FLOAT_BYTES = 4;
 export const MAX_WEIGHTS_BYTES = 20 * 2 ** 20;
@@ -14,9 +14,9 @@ interface Entry {
 }
 
 /** Where each matrix lies in the flat vector, in the words of a safetensors header. */
-function entries(manifest: Manifest, model: ModelName, vocabularySize: number): [string, Entry][] {
+function entries(manifest: Manifest, settings: RunSettings, vocabularySize: number): [string, Entry][] {
   let end = 0;
-  return manifest.models[model].layout.map(([name, [rows, columns]]) => {
+  return networkOf(manifest, settings).layout.map(([name, [rows, columns]]) => {
     const [start, shape] = [end, [rows < 0 ? vocabularySize : rows, columns]];
     end += shape[0] * columns * FLOAT_BYTES;
     return [name, { dtype: "F32", shape, data_offsets: [start, end] }];
@@ -27,7 +27,7 @@ export function writeWeights(manifest: Manifest, { weights, ...about }: Model): 
   const header = new TextEncoder().encode(
     JSON.stringify({
       __metadata__: { likeliest: JSON.stringify({ version: VERSION, ...about }) },
-      ...Object.fromEntries(entries(manifest, about.settings.model, about.vocabulary.length)),
+      ...Object.fromEntries(entries(manifest, about.settings, about.vocabulary.length)),
     }),
   );
   const padded = Math.ceil(header.length / LENGTH_BYTES) * LENGTH_BYTES; // with spaces, to align the numbers
@@ -44,18 +44,20 @@ export function readWeights(manifest: Manifest, file: ArrayBuffer, name: string)
   if (typeof metadata?.likeliest !== "string") throw new Refusal("weightsForeign", { name });
 
   const about = explained("weightsDamaged", name, () => {
-    const { version, settings: given, vocabulary, data, step } = JSON.parse(metadata.likeliest);
-    if (version !== VERSION) throw new Refusal("weightsVersion", { name, version, known: VERSION });
+    const { version, settings: given, vocabulary, data, step, text = "" } = JSON.parse(metadata.likeliest);
+    if (version !== 1 && version !== VERSION)
+      throw new Refusal("weightsVersion", { name, version, known: VERSION });
     const settings = { ...manifest.defaults, ...given };
+    if (version === 1) settings.embedding_scale = settings.initial_scale; // one scale served every weight
     ensure(given.constructor === Object && !faultIn(settings, manifest));
-    ensure([data, ...vocabulary].every((text) => typeof text === "string"));
+    ensure([data, text, ...vocabulary].every((each) => typeof each === "string"));
     ensure(
       vocabulary.length > manifest.specials.length && manifest.specials.every((s, i) => s === vocabulary[i]),
     );
-    return { settings, vocabulary, data, step: Number.isInteger(step) ? step : settings.steps };
+    return { settings, vocabulary, data, text, step: Number.isInteger(step) ? step : settings.steps };
   });
 
-  const layout = entries(manifest, about.settings.model, about.vocabulary.length);
+  const layout = entries(manifest, about.settings, about.vocabulary.length);
   const flat = explained("weightsShapes", name, () => {
     ensure(tensors.size === layout.length);
     const bytes = new Uint8Array(layout[layout.length - 1][1].data_offsets[1]);

@@ -3,7 +3,7 @@ import { batch, computed, type ReadonlySignal, type Signal, signal } from "@prea
 import type { Codec } from "./codecs";
 import { shell } from "./labels";
 
-const VERSION = "1";
+const VERSION = "2";
 const QUIET_MS = 300;
 
 interface Field {
@@ -62,9 +62,14 @@ function parse(hash: string): Map<string, string> {
   const parts = hash.slice(1).split("&").filter(Boolean);
   if (parts.length === 1 && document.getElementById(parts[0])) return new Map([["at", parts[0]]]);
   const pairs = new Map(parts.map((part) => [part.split("=")[0], part.split("=").slice(1).join("=")]));
-  const version = pairs.get("v") ?? VERSION;
-  return version === VERSION ? pairs : new Map([["v", version]]);
+  const version = pairs.get("v") ?? (pairs.size ? "1" : VERSION);
+  if (version === "1") upgrade(pairs);
+  return version === "1" || version === VERSION ? pairs.set("v", VERSION) : new Map([["v", version]]);
 }
+
+/** Rewrites the keys of a version 1 link, still as they are written, to say the same in today's terms. */
+export type Upgrade = (pairs: Map<string, string>) => void;
+let upgrade: Upgrade = () => {};
 
 const opened = parse(location.hash);
 
@@ -82,7 +87,8 @@ function loadAll(pairs: Map<string, string>): void {
 }
 
 /** Keeps the address and the fields equal. `afterLoad` runs when the address brought a new state. */
-export function followAddress(afterLoad: () => void): void {
+export function followAddress(afterLoad: () => void, pagesUpgrade = upgrade): void {
+  upgrade = pagesUpgrade;
   let recorded = "";
   let timer = 0;
   let dragging = false;

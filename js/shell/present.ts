@@ -41,6 +41,13 @@ function slidesOf(part: Element): Slide[] {
 const main = document.querySelector("main") as HTMLElement;
 export const slides = slidesOf(main);
 
+/** For an `Upgrade`: an old slide number opens at its chapter. `starts` has the number that each began at. */
+export function upgradeSlide(pairs: Map<string, string>, starts: Record<string, number>): void {
+  const [chapter] = Object.entries(starts).findLast(([, start]) => start <= Number(pairs.get("slide"))) ?? [];
+  const first = slides.findIndex(({ shown }) => shown[0].closest(".chapter")?.id === chapter);
+  if (chapter) pairs.set("slide", String(first + 1));
+}
+
 export function goTo(number: number): void {
   slide.value = Math.min(Math.max(number, 1), slides.length);
 }

@@ -4,7 +4,7 @@ import { type ComponentType, render } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { boot } from "./boot";
 import { shell } from "./labels";
-import { currentHash, followAddress, hashOf, linkFault } from "./link";
+import { currentHash, followAddress, hashOf, linkFault, type Upgrade } from "./link";
 import { followQuestions } from "./predict";
 import { followSlides } from "./present";
 import { Toolbar } from "./toolbar";
@@ -13,7 +13,7 @@ import { anchor, isRevealed, showControls } from "./view";
 const byId = (id: string) => document.getElementById(id) as HTMLElement;
 
 /** The address of another page, in this language. */
-export const pageLink = (page: string, state: Record<string, string | number> = {}): string =>
+export const pageLink = (page: string, state: Record<string, string | number | null> = {}): string =>
   `${boot.root}${boot.language}/${page}.html${hashOf(state)}`;
 
 /** Scrolls to a part of the page, and notes it in the link. */
@@ -47,8 +47,14 @@ function followLinks(): void {
   for (const type of ["click", "auxclick", "contextmenu"]) document.addEventListener(type, carryState);
 }
 
-/** Draws each figure into the lesson's slot of that name. `Sharing` adds to the share dialog. */
-export function start(figures: Record<string, ComponentType>, Sharing?: ComponentType): void {
+interface Extras {
+  /** Adds to the share dialog. */
+  Sharing?: ComponentType;
+  upgrade?: Upgrade;
+}
+
+/** Draws each figure into the lesson's slot of that name. */
+export function start(figures: Record<string, ComponentType>, { Sharing, upgrade }: Extras = {}): void {
   let scrolledTo = "";
   followAddress(() => {
     if (linkFault.value) scrollTo(0, 0);
@@ -57,7 +63,7 @@ export function start(figures: Record<string, ComponentType>, Sharing?: Componen
       requestAnimationFrame(() => requestAnimationFrame(() => byId(anchor.value)?.scrollIntoView()));
     }
     scrolledTo = anchor.value;
-  });
+  }, upgrade);
   followQuestions();
   for (const slot of document.querySelectorAll<HTMLElement>("[data-figure]")) {
     const Drawn = figures[slot.dataset.figure ?? ""];

@@ -59,7 +59,8 @@ export class WorkerClient {
         else if (reply.refusal) reject(reply.refusal);
         else resolve(reply.value as Result);
       };
-      this.worker.then((worker) => worker.postMessage(message)).catch(reject);
+      const ports = message.filter((part) => part instanceof MessagePort);
+      this.worker.then((worker) => worker.postMessage(message, ports)).catch(reject);
     };
     const result = this.last.then(() => new Promise(exchange)).finally(() => clearInterval(watch));
     this.last = result.catch(() => {});

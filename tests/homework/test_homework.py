@@ -91,7 +91,7 @@ def test_the_command_writes_the_same_every_time(tmp_path):
     assert files == contents(tmp_path / "two")
     each = [f"{kind}/s00{number}.html" for kind in ("worksheets", "keys") for number in (1, 2, 3)]
     assert set(files) == {*each, *TOGETHER, "keys/marking.csv"}
-    assert b"en/decoding.html#v=1&amp;table=" in files["worksheets/s001.html"]
+    assert b"en/decoding.html#v=2&amp;table=" in files["worksheets/s001.html"]
     refused = subprocess.run([*command, tmp_path / "three", "--language", "../en"], capture_output=True)
     assert (refused.returncode, (tmp_path / "three").exists()) == (2, False)
 

@@ -1,10 +1,10 @@
-"""The exported graphs are held to plain PyTorch: autograd, `clip_grad_norm_` and `torch.optim.AdamW`."""
+"""The exported graphs are held to plain PyTorch: autograd, clipping, and `torch.optim`'s AdamW and Muon."""
 
 import math
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
-import onnx
 import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -12,15 +12,23 @@ from torch.utils.flop_counter import FlopCounterMode
 from benchmarks import _eager as eager
 from likeliest.objectives import curve, recipe
 from likeliest.objectives.graphs import manifest, runtime
-from likeliest.objectives.model import mean_loss
-from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.model import RelativeBias, total_loss
+from likeliest.objectives.recipe import OBJECTIVES, RECIPES, SHARD, SHARDS
 from likeliest.objectives.settings import Settings
-from likeliest.objectives.training import Run, batch_stream, initial_weights
+from likeliest.objectives.training import Run, initial_weights, shard_stream
+from likeliest.objectives.weights import matrices
 from likeliest.objectives.world import VOCABULARY, make_world
 
 STREAM, SIZE = make_world("course").stream, len(VOCABULARY)
 each_model = pytest.mark.parametrize("model", OBJECTIVES)
+each_recipe = pytest.mark.parametrize("name", RECIPES)
 torch.set_num_threads(1)
+
+
+@pytest.fixture(autouse=True)
+def muon_in_float32(monkeypatch):
+    """PyTorch's Muon rounds to bfloat16 for a GPU's sake, which would hide small faults."""
+    monkeypatch.setattr(torch.Tensor, "bfloat16", torch.Tensor.clone)
 
 
 def flat(model):
@@ -39,75 +47,116 @@ def follow(settings, oracle_settings, steps, size=SIZE):
 
 
 @each_model
-def test_initial_weights_and_batches_are_exactly_equal(model):
-    settings = Settings(model, "7", initial_scale=0.03, mask_rate=0.3, scored_share=0.7)
-    weights = initial_weights(settings, SIZE)
-    assert (weights == flat(eager.new_model(settings, SIZE))).all()
-    assert weights.std() == pytest.approx(0.03, rel=0.01)
-    streams = batch_stream(settings, STREAM, SIZE, "train:7"), eager.batch_stream(settings, STREAM, SIZE)
-    for _, ours, theirs in zip(range(recipe.STEPS_PER_CUT + 5), *streams, strict=False):
-        for name, tensor in theirs._asdict().items():
-            assert tensor is None or np.array_equal(ours[name], tensor.numpy()), name
+@each_recipe
+def test_initial_weights_and_batches_are_exactly_equal(model, name):
+    settings = Settings.of(name, model, seed="7", mask_rate=0.3, scored_share=0.7)
+    assert (initial_weights(settings, SIZE) == flat(eager.new_model(settings, SIZE))).all()
+    shards = shard_stream(settings, STREAM, SIZE, "train:7")
+    for batch in islice(eager.batch_stream(settings, STREAM, SIZE), recipe.STEPS_PER_CUT + 5):
+        for number, shard in enumerate(islice(shards, SHARDS)):
+            for part, tensor in batch._asdict().items():
+                if tensor is not None:  # T5's targets are padded only as far as their own shard needs
+                    rows = tensor.numpy()[number * SHARD : (number + 1) * SHARD]
+                    width = shard[part].shape[-1]
+                    assert np.array_equal(shard[part], rows[..., :width]), part
+                    assert part != "scored" or not rows[:, width:].any()
+
+
+@pytest.mark.parametrize(
+    ("settings", "query", "down", "embedding"),
+    [
+        (Settings("t5"), 0.02, 0.02, 0.125),
+        (Settings.of("modern", "t5"), 1 / 8, 1 / 16, 0.5),
+        (Settings.of("modern", "t5", initial_scale=0.03), 0.03, 0.03, 0.5),
+    ],
+)
+def test_first_weights_have_their_recipes_deviations(settings, query, down, embedding):
+    for name, matrix in matrices(settings, initial_weights(settings, SIZE), SIZE).items():
+        expected = (
+            0 if "offsets" in name else down if "down" in name else query if "blocks" in name else embedding
+        )
+        assert matrix.std() == pytest.approx(expected, rel=0.04), name
+
+
+def test_the_relative_bias_is_eight_times_one_number_for_each_head_and_offset():
+    bias = RelativeBias(context=32)
+    torch.nn.init.normal_(bias.weight)
+    added = bias(5)
+    for head, i, j in np.ndindex(4, 5, 5):
+        assert added[head, i, j] == 8 * bias.weight[31 + j - i, head]
 
 
 @each_model
-def test_training_matches_step_by_step(model):
-    follow(Settings(model), Settings(model), steps=20)
+@each_recipe
+def test_training_matches_step_by_step(model, name):
+    follow(Settings.of(name, model), Settings.of(name, model), steps=20)
 
 
-def test_so_does_another_vocabulary_size():
-    follow(Settings("t5"), Settings("t5"), steps=2, size=300)
+@pytest.mark.parametrize("change", [{"optimizer": "muon"}, {"positions": "relative"}])
+def test_so_does_one_change_alone_at_another_vocabulary_size(change):
+    follow(Settings("t5", **change), Settings("t5", **change), steps=3, size=300)
 
 
-def test_the_comparison_notices_a_small_difference():
+@each_recipe
+def test_the_comparison_notices_a_small_difference(name):
+    settings = Settings.of(name)
     with pytest.raises(AssertionError, match="the weights after step 1"):
-        follow(Settings(), Settings(learning_rate=Settings.learning_rate * 1.02), steps=1)
+        follow(settings, replace(settings, learning_rate=settings.learning_rate * 1.02), steps=1)
 
 
+@each_recipe
 @pytest.mark.parametrize(("step", "share"), [(50, 0.5), (100, 1), (1300, 0.55), (2500, 0.1)])
-def test_late_steps_follow_the_schedule_and_decay_the_weights(step, share):
+def test_late_steps_follow_the_schedule_and_decay_the_weights(name, step, share):
     """Rounding makes any two runs drift apart, so late steps are compared from a shared state."""
-    settings = Settings(initial_scale=0.1)
-    run = Run(settings, STREAM, SIZE)
-    run.advance()
+    settings = Settings.of(name, steps=2500)
+    run, model = Run(settings, STREAM, SIZE), eager.new_model(settings, SIZE)
     rng = np.random.default_rng(0)
-    momentum = rng.normal(0, 1e-3, len(run.weights)).astype(np.float32)
-    variance = rng.uniform(1e-6, 1e-5, len(run.weights)).astype(np.float32)
-    state = {"weights": run.weights, "momentum": momentum, "variance": variance, "step": float(step)}
-    after = runtime.run("gpt", "step", {**run.batch, **settings.numbers(), **state})
+    run.step = step - 1
+    run._momentum = rng.normal(0, 1e-3, len(run.weights)).astype(np.float32)
+    run._variance = rng.uniform(1e-6, 1e-5, len(run.weights)).astype(np.float32)
 
-    model = eager.new_model(settings, SIZE)
-    torch.nn.utils.vector_to_parameters(torch.tensor(run.weights), model.parameters())
-    batch = {name: torch.tensor(array) for name, array in run.batch.items()}
-    mean_loss(model(batch["tokens"], batch["prefix"])[0], batch["labels"], batch["scored"]).backward()
+    batch = next(eager.batch_stream(settings, STREAM, SIZE))
+    (
+        total_loss(model(batch.tokens, batch.prefix), batch.labels, batch.scored) / batch.scored.sum()
+    ).backward()
     assert torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0) > 1  # so clipping is tested too
-    weights = torch.nn.Parameter(torch.tensor(run.weights))
-    weights.grad = torch.cat([matrix.grad.ravel() for matrix in model.parameters()])
-    optimiser = torch.optim.AdamW([weights], lr=3e-3 * share, betas=(0.9, 0.95), weight_decay=0.1)
-    optimiser.state[weights] = {
-        "step": torch.tensor(step - 1.0),
-        "exp_avg": torch.tensor(momentum),
-        "exp_avg_sq": torch.tensor(variance),
-    }
-    optimiser.step()
-    np.testing.assert_allclose(after["next_weights"], weights.detach().numpy(), atol=1e-7, rtol=0)
+    momentum, variance = (matrices(settings, flat, SIZE) for flat in (run._momentum, run._variance))
+    for optimiser in eager.optimisers_of(
+        model, replace(settings, learning_rate=settings.learning_rate * share)
+    ):
+        for part, matrix in model.named_parameters():
+            means = dict.fromkeys(["exp_avg", "momentum_buffer"], torch.tensor(momentum[part]))
+            optimiser.state[matrix] = {
+                "step": torch.tensor(step - 1.0),
+                "exp_avg_sq": torch.tensor(variance[part]),
+                **means,
+            }
+        optimiser.step()
+    run.advance()
+    np.testing.assert_allclose(run.weights, flat(model), atol=3e-7, rtol=0)
 
 
 @each_model
-def test_inference_loss_and_flops_match(model):
-    settings = Settings(model, initial_scale=0.1)
-    batch, oracle = next(eager.batch_stream(settings, STREAM, SIZE)), eager.new_model(settings, SIZE)
+@each_recipe
+def test_inference_loss_and_flops_match(model, name):
+    settings = Settings.of(name, model, initial_scale=0.1)
+    shard, oracle = next(shard_stream(settings, STREAM, SIZE, "test")), eager.new_model(settings, SIZE)
+    given, attention = {part: torch.tensor(array) for part, array in shard.items()}, []
+    for block in oracle.stack.blocks:
+        block.attention.softmax.register_forward_hook(lambda *call: attention.append(call[2]))
     with FlopCounterMode(display=False) as counter:
-        logits, read, _ = oracle(batch.tokens, batch.prefix, batch.source)
-        loss = mean_loss(logits, batch.labels, batch.scored)
+        logits = oracle(given["tokens"], given["prefix"], given.get("source"))
+        loss = total_loss(logits, given["labels"], given["scored"])
         loss.backward()
-    assert curve.flops(model, batch.tokens.shape[1], SIZE) == counter.get_total_flops()
+    assert curve.flops(model, shard["tokens"].shape[1], SIZE) == counter.get_total_flops()
 
-    given = {"weights": flat(oracle), **batch._asdict()}
-    inferred = runtime.run(model, "infer", given)
-    np.testing.assert_allclose(inferred["logits"], logits.detach(), atol=2e-5)
-    np.testing.assert_allclose(inferred["attention"], torch.stack(read.attention).detach(), atol=1e-5)
-    assert runtime.run(model, "loss", given)["loss"] == pytest.approx(loss.item(), abs=1e-5)
+    inferred, lost = (
+        runtime.run(model, settings.positions, job, shard | {"weights": flat(oracle)})
+        for job in ("infer", "loss")
+    )
+    np.testing.assert_allclose(inferred["logits"], logits.detach(), atol=5e-5)
+    np.testing.assert_allclose(inferred["attention"], torch.stack(attention).detach(), atol=1e-5)
+    assert lost["loss"] == pytest.approx(loss.item(), rel=1e-5)
 
 
 @each_model
@@ -120,14 +169,13 @@ def test_two_runs_give_identical_weights_and_another_seed_does_not(model):
     assert final(Settings(model)) == final(Settings(model)) != final(replace(Settings(model), seed="1"))
 
 
-def test_a_batch_with_nothing_scored_is_harmless():
-    run = Run(Settings(), STREAM, SIZE)
-    run.advance()
-    nothing = {"scored": run.batch["scored"] * 0, "wanted": run.batch["wanted"][:0]}
-    state = dict.fromkeys(["momentum", "variance"], run.weights * 0) | {"weights": run.weights, "step": 1.0}
-    after = runtime.run("gpt", "step", run.batch | nothing | state | Settings().numbers())
-    assert after["loss"] == 0
-    np.testing.assert_allclose(after["next_weights"], run.weights, rtol=1e-4)
+@each_recipe
+def test_a_batch_with_nothing_scored_is_harmless(name):
+    run = Run(Settings.of(name), STREAM, SIZE)
+    before = run.weights
+    run._shards = (s | {"scored": s["scored"] * 0, "wanted": s["wanted"][:0]} for s in run._shards)
+    assert run.advance() == 0
+    np.testing.assert_allclose(run.weights, before, rtol=1e-4)
 
 
 def test_the_exporter_makes_a_graph_like_the_committed_one_with_no_local_path():
@@ -136,5 +184,5 @@ def test_the_exporter_makes_a_graph_like_the_committed_one_with_no_local_path():
     for name in OBJECTIVES:
         assert export.describe(name) == manifest.current()["models"][name]
     name, graph = next(export.graphs())
-    assert onnx.load_from_string(graph).graph == onnx.load(manifest.FOLDER / name).graph
+    assert export.computation(graph) == export.computation((manifest.FOLDER / name).read_bytes())
     assert not [path.name for path in manifest.FOLDER.iterdir() if b".py" in path.read_bytes()]

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 from likeliest.objectives.graphs import runtime
-from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, OBJECTIVES
+from likeliest.objectives.recipe import CONTEXT, DRAWS, OBJECTIVES, SHARD, SHARDS
 from likeliest.objectives.settings import LIMITS, Settings
 from likeliest.objectives.tokenizer import FIRST_SENTINEL, FIRST_WORD, MASK, PAD, START
-from likeliest.objectives.training import batch_stream
+from likeliest.objectives.training import shard_stream
 
 SIZE = 5000
 COUNTING = np.arange(FIRST_WORD, SIZE)  # a text in which the next token is always one more
 
 
 def batches(model, count=1, **settings):
-    return list(islice(batch_stream(Settings(model, **settings), COUNTING, SIZE, "test"), count))
+    return list(islice(shard_stream(Settings(model, **settings), COUNTING, SIZE, "test"), count * SHARDS))
 
 
 def stacked(model, count, **settings):
@@ -37,7 +37,7 @@ def spans_of(target):
 
 @pytest.mark.parametrize("model", ["gpt", "prefix"])
 def test_labels_are_shifted_exactly_once(model):
-    (batch,) = batches(model)
+    batch, *_ = batches(model)
     assert (np.diff(batch["tokens"]) == 1).all()
     assert (batch["labels"] == batch["tokens"] + 1).all()
 
@@ -115,20 +115,22 @@ def test_t5_spans_fall_anywhere_and_vary_in_length():
 
 
 def test_the_most_spans_that_a_window_can_hold_have_sentinels():
-    uniforms = np.zeros((BATCH, DRAWS, CONTEXT))
+    uniforms = np.zeros((SHARD, DRAWS, CONTEXT))
     uniforms[:, 1, 1::2] = 0.99
-    window = np.tile(COUNTING[: CONTEXT + 1].astype(np.int32), (BATCH, 1))
-    batch = runtime.run("t5", "batch", {"window": window, "uniforms": uniforms, **Settings("t5").numbers()})
+    window = np.tile(COUNTING[: CONTEXT + 1].astype(np.int32), (SHARD, 1))
+    batch = runtime.run(
+        "t5", "absolute", "batch", {"window": window, "uniforms": uniforms, **Settings("t5").numbers()}
+    )
     assert list(spans_of(batch["labels"][0])) == list(range(FIRST_SENTINEL, FIRST_WORD))
 
 
 def test_windows_reach_both_ends_of_the_text_and_no_further():
     given = {"stream": COUNTING.astype(np.int32), "uniforms": np.array([0, 1 - 2**-32])}
-    first, last = runtime.run("gpt", "windows", given)["windows"]
+    first, last = runtime.run("gpt", "absolute", "windows", given)["windows"]
     assert (first[0], last[-1]) == (COUNTING[0], COUNTING[-1])
 
 
 @pytest.mark.parametrize("model", OBJECTIVES)
 def test_the_wanted_positions_are_the_scored_ones(model):
-    (batch,) = batches(model)
+    batch, *_ = batches(model)
     assert batch["wanted"].tolist() == np.flatnonzero(batch["scored"]).tolist()

@@ -7,14 +7,15 @@ from likeliest.objectives.measures import prompts
 from likeliest.objectives.network import Network, Prompts
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD, PAD
-from likeliest.objectives.training import batch_stream, initial_weights
+from likeliest.objectives.training import initial_weights, shard_stream
 from likeliest.objectives.world import RATING, VOCABULARY, make_world
 
 REVIEW = make_world("course").held_out[:1]
 
 
-def untrained(model):
-    return Network(model, initial_weights(Settings(model, initial_scale=0.1), len(VOCABULARY)))
+def untrained(model, **changes):
+    settings = Settings(model, initial_scale=0.1, **changes)
+    return Network.of(settings, initial_weights(settings, len(VOCABULARY)))
 
 
 def influence(network, asked, part="tokens"):
@@ -29,16 +30,24 @@ def influence(network, asked, part="tokens"):
 
 
 @pytest.mark.parametrize("model", ["gpt", "prefix", "bert", "t5"])
-def test_in_training_a_position_sees_its_prefix_and_its_past_and_nothing_else(model):
-    batch = next(batch_stream(Settings(model), make_world("course").stream, len(VOCABULARY), "test"))
+@pytest.mark.parametrize("positions", ["absolute", "relative"])
+def test_in_training_a_position_sees_its_prefix_and_its_past_and_nothing_else(model, positions):
+    batch = next(shard_stream(Settings(model), make_world("course").stream, len(VOCABULARY), "test"))
     for row in range(3):
         source = batch["source"][[row]] if model == "t5" else None
-        seen = influence(untrained(model), Prompts(batch["tokens"][[row]], batch["prefix"][row], 0, source))
+        seen = influence(
+            untrained(model, positions=positions),
+            Prompts(batch["tokens"][[row]], batch["prefix"][row], 0, source),
+        )
         i, j = np.indices(seen.shape)
         expected = {"prefix": (j <= i) | (j < batch["prefix"][row]), "bert": i >= 0}.get(model, j <= i)
         assert (seen == expected).all()
         if model != "bert":  # the label of position i is token i + 1
             assert not (np.diagonal(seen, 1) * batch["scored"][row, :-1]).any()
+
+
+def test_a_gpt_trained_without_its_causal_mask_is_asked_without_it():
+    assert influence(untrained("gpt", causal=False), prompts.blanked("gpt", REVIEW, RATING)).all()
 
 
 def test_t5s_decoder_sees_the_whole_source_but_not_its_padding():

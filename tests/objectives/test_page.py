@@ -12,7 +12,8 @@ from likeliest.objectives.study import store
 from likeliest.publish.pages.objectives.findings import Findings
 
 FOUND = Findings(store.results())
-DRAWS = json.loads((store.FOLDER / "example.json").read_bytes())["draws"]
+EXAMPLE = json.loads((store.FOLDER / "example.json").read_bytes())
+DRAWS, STARTS = EXAMPLE["draws"], ("writing", "continuing")
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +24,7 @@ def page(visit_once):
 def figure(page, name, *choices):
     found = page.locator(f'figure[data-name="{name}"]')
     for choice in choices:
+        found.locator(".more").evaluate_all("all => all.forEach(more => more.open = true)")
         found.get_by_role("radio", name=choice, exact=True).check()
     return found
 
@@ -67,7 +69,7 @@ def test_every_draw_is_the_same_review():
 @pytest.mark.parametrize(("world", "name"), [("course", "Course world"), ("control", "Control world")])
 def test_every_seeds_curve_is_drawn_at_its_accuracy(page, world, name):
     found = figure(page, "curves", name, "Steps")
-    expect(found).to_contain_text(f"review · {name}")
+    expect(found).to_contain_text(f"review · Classic recipe · {name}")
     for model, chart in zip(OBJECTIVES, found.locator(".chart").all(), strict=True):
         levels = chart.locator("g:has(> .grid)").evaluate_all(
             "ticks => ticks.map(t => t.transform.baseVal[0].matrix.f)"
@@ -99,9 +101,11 @@ def test_flips_fills_and_writing_show_the_means_of_the_seeds(page):
             [runs.at("fills", way, rate).mean for runs, way in ways],
         )
     written = figure(page, "writing", "BERT", "2")
-    assert_bars(written, [runs.at("writing", kind).mean for kind in ("valid", "true") for runs in both[:3]])
+    assert_bars(written, [runs.at(start, "valid").mean for start in STARTS for runs in both[:3]])
     lines = [
-        " ".join(line["tokens"]).replace("\n", "↵") for line in FOUND.of("bert")[2]["writing"]["examples"]
+        " ".join(line["tokens"]).replace("\n", "↵")
+        for start in STARTS
+        for line in FOUND.of("bert")[2][start]["examples"][:2]
     ]
     expect(written.locator("li [lang]")).to_have_text(lines)
 
@@ -131,3 +135,41 @@ def test_the_slider_shows_the_exact_chances_and_its_link_restores_them(page, vis
     expect(page).to_have_url(re.compile(r"t=1\.5"))
     again = visit("objectives", page.url.partition("#")[2])
     expect(again.locator('[data-reading="chances"]')).to_have_text(reading)
+
+
+def test_the_architectures_show_one_review_with_berts_three_cases_and_t5s_sentinels(page):
+    def shown(model, part):
+        return (
+            figure(page, "architectures").locator(f"[data-model={model}] .tokens").nth(part).locator("p span")
+        )
+
+    for model in ("gpt", "bert", "t5"):
+        draw = EXAMPLE["telling"][model]
+        for part, tokens in enumerate([draw["source"] or draw["tokens"], draw["labels"]]):
+            expect(shown(model, part)).to_have_text([(token or "·").replace("\n", "↵") for token in tokens])
+    looks = shown("bert", 0).evaluate_all("all => all.map(token => token.className)")
+    assert set(looks) == {"", "hidden", "swapped", "kept"}
+    assert "<1>" in shown("t5", 0).all_inner_texts()
+
+
+def test_a_figures_controls_change_no_other_figure(visit):
+    page = visit("objectives", "reveal=1")
+    titles = page.locator("figcaption strong")
+    before = titles.all_inner_texts()
+    expect(figure(page, "curves", "Control world", "Modern recipe")).to_contain_text(
+        "Modern recipe · Control world"
+    )
+    assert sum(old != new for old, new in zip(before, titles.all_inner_texts(), strict=True)) == 1
+
+
+def test_the_ablation_shows_every_seed(page):
+    assert figure(page, "ablation", "BERT").locator(".faint").count() == 4 * 5
+    rows = figure(page, "ablation-table").locator("tbody tr").all_inner_texts()
+    assert " · ".join(f"{a:.0%}" for a in FOUND.without("optimizer", "t5").accuracy) in rows[-1]
+
+
+def test_a_released_link_keeps_its_world_its_seed_and_its_chapter(visit):
+    page = visit("objectives", "v=1&world=control&seed=3&t5steps=2500&reveal=1")
+    expect(figure(page, "exact-sampling")).to_contain_text("seed 3 · Classic recipe · Control world")
+    expect(page.locator("#link-faults")).to_be_empty()
+    expect(visit("objectives", "v=1&slide=11").locator("#shortcut")).to_be_visible()

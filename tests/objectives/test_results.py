@@ -11,7 +11,6 @@ from scipy import stats
 from likeliest.objectives import curve, weights
 from likeliest.objectives.measures import abilities, evaluation, exact_sampling, prompts
 from likeliest.objectives.network import Network, log_likelihoods
-from likeliest.objectives.settings import Settings
 from likeliest.objectives.study import staleness, store
 from likeliest.objectives.study.plan import PLAN
 from likeliest.objectives.tokenizer import FIRST_WORD
@@ -21,6 +20,7 @@ from likeliest.paths import REFERENCE
 
 RUNS = dict(zip(PLAN, store.results(), strict=True))
 KEPT = [planned for planned in PLAN if planned.weights_file]
+FIRST_SEED = [planned for planned in PLAN if (planned.settings.seed, planned.world) == ("0", "course")]
 
 
 def network_of(planned):
@@ -52,13 +52,14 @@ def test_with_current_results_refreshing_needs_only_numpy_and_changes_nothing():
     assert [path.stat().st_mtime_ns for path in files] == before
 
 
-def test_the_headline_is_five_full_runs_of_each_model_in_each_world():
-    headline = [run for run in RUNS.values() if run["group"] == "headline"]
-    assert set(Counter((run["world"], run["settings"]["model"]) for run in headline).values()) == {5}
-    assert len({run["weights"] for run in headline}) == 40
-    for run in headline:
+@pytest.mark.parametrize(("group", "last"), [("headline", 2500), ("modern", 1500)])
+def test_each_recipe_has_five_full_runs_of_each_model_in_each_world(group, last):
+    runs = [run for run in RUNS.values() if run["group"] == group]
+    assert set(Counter((run["world"], run["settings"]["model"]) for run in runs).values()) == {5}
+    assert len({run["weights"] for run in runs}) == 40
+    for run in runs:
         steps = [point["step"] for point in run["curve"]]
-        assert (steps[0], steps[-1]) == (0, 2500) and sum(step < 500 for step in steps) > 15
+        assert (steps[0], steps[-1]) == (0, last) and sum(step < 500 for step in steps) > 15
     assert sum(path.stat().st_size for path in REFERENCE.rglob("*") if path.is_file()) < 15e6
 
 
@@ -72,9 +73,9 @@ def test_the_committed_weights_give_the_committed_scores(planned):
     assert scores == pytest.approx({name: stored["curve"][-1][name] for name in scores}, abs=1e-4)
 
 
-@pytest.mark.parametrize("planned", KEPT[:4], ids=lambda planned: planned.settings.model)
+@pytest.mark.parametrize("planned", FIRST_SEED, ids=lambda p: f"{p.group}-{p.settings.model}")
 def test_the_committed_curves_begin_as_training_here_does(planned):
-    run = Run(Settings(planned.settings.model), make_world(planned.world).stream, len(VOCABULARY))
+    run = Run(planned.settings, make_world(planned.world).stream, len(VOCABULARY))
     assert np.mean([run.advance() for _ in range(10)]) == pytest.approx(
         RUNS[planned]["curve"][1]["loss"], abs=1e-3
     )
@@ -105,7 +106,7 @@ def test_every_stored_sample_count_fits_its_exact_chance():
         if exact["temperature"] == sampled["temperature"]
         for kind in ("valid", "true")
     ]
-    assert len(chances) == 100
+    assert len(chances) == 200
     assert min(chances) > 0.01 / len(chances)
 
 

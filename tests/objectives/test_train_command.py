@@ -45,6 +45,16 @@ def test_all_four_train_without_pytorch_and_print_json_alone(tmp_path):
         assert weights.load(tmp_path / f"{model}.safetensors").weights.tobytes() == alone.weights.tobytes()
 
 
+def test_a_recipe_gives_the_defaults_and_options_override_it(likeliest):
+    def settings(*options):
+        printed = likeliest("train", "--model", "bert", "--steps", 1, "--json", *options)[1]
+        return Settings(**json.loads(printed)["models"]["bert"]["settings"])
+
+    assert settings() == Settings("bert", steps=1, embedding_scale=0.125)
+    modern = {"learning_rate": 0.005, "embedding_scale": 0.5, "fan_in": True, "positions": "relative"}
+    assert settings("--recipe", "Modern", "--optimizer", "adamw") == Settings("bert", steps=1, **modern)
+
+
 def test_out_replaces_only_its_own_files_and_says_so_before_training(likeliest, tmp_path):
     options = ["train", "--model", "BERT", "--steps", 1, "--out", tmp_path]
     (tmp_path / "gpt.json").write_text("mine")
@@ -64,6 +74,8 @@ def test_out_replaces_only_its_own_files_and_says_so_before_training(likeliest, 
     [
         ("--model llama", "no model 'llama'"),
         ("--world mars", "no world 'mars'"),
+        ("--recipe new", "no recipe 'new'"),
+        ("--optimizer sgd", "no optimizer 'sgd'"),
         ("--steps 0", "steps must be from 1 to 100,000"),
         ("--steps 100001", "steps must be from 1 to 100,000"),
         ("--learning-rate nan", "learning rate must be"),
@@ -123,6 +135,8 @@ def test_the_study_prints_as_tables():
         console.print(*printing.study_tables(store.results()))
     text = captured.get()
     gpt = [run["curve"][-1]["accuracy"] for run in store.results() if run["group"] == "sparse"]
-    rows = [row.split() for row in text.partition("Follow-ups")[2].splitlines()]
-    assert [float(row[-1]) for row in rows if row[:1] == ["GPT"]] == pytest.approx(gpt, abs=0.006)
-    assert "The control world" in text and "decoder at [S] <0>" in text
+    rows = [row.split() for row in text.partition("Controls in")[2].splitlines()]
+    assert [float(cell) for row in rows if row[:1] == ["sparse"] for cell in row[2:]] == pytest.approx(
+        gpt, abs=0.006
+    )
+    assert "modern recipe, control world" in text and "decoder at [S] <0>" in text

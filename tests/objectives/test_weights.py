@@ -60,7 +60,7 @@ def test_weights_come_back_with_their_vocabulary_and_settings(opened):
         (WHOLE[:-1], "cut off"),
         (b"prefix,token,probability\n", "not a safetensors file"),
         (safetensors.numpy.save({"x": np.zeros(2)}), "not saved by Likeliest"),
-        (changed(version=2), "version 2"),
+        (changed(version=3), "version 3"),
         (changed(settings={"model": "t5"}), "do not fit a t5 model"),
         (changed(settings={"model": "llama"}), "no model 'llama'"),
         (changed(vocabulary=ABOUT["vocabulary"][:-1]), "do not fit"),

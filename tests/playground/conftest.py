@@ -21,7 +21,7 @@ CALL = """async ([job, given]) => {
 }"""
 REVISIT = """state => {
   for (const remove of document.querySelectorAll("[data-run] button:last-child")) remove.click();
-  history.pushState(null, "", `#v=1&${state}`);
+  history.pushState(null, "", `#v=2&${state}`);
   dispatchEvent(new Event("hashchange"));
 }"""
 KINDS = {"float32": "Float32Array", "int32": "Int32Array", "uint8": "Uint8Array"}

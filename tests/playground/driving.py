@@ -3,7 +3,7 @@
 from likeliest.objectives import weights
 from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
 from likeliest.objectives.recipe import OBJECTIVES
-from likeliest.objectives.study import store
+from likeliest.objectives.study import plan, store
 
 MODELS = tuple(OBJECTIVES)
 SLOW = 120_000  # milliseconds to wait for training on a busy machine
@@ -25,8 +25,8 @@ def every_script():
     return " ".join(f"{chr(point)} A{chr(point)}\u0301Σ" for point in points)
 
 
-def stored(model, world="course"):
-    return weights.load(store.FOLDER / "weights" / f"{world}-{model}.safetensors")
+def stored(model, world="course", group="modern"):
+    return weights.load(store.FOLDER / plan.weights_file(group, world, model))
 
 
 def until(page, condition, *given):

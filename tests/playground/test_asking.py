@@ -76,11 +76,43 @@ def test_switching_weights_and_worlds(page):
     assert_cards_show(page, REVIEW, world.RATING, lambda model: stored(model, "control").weights)
     figure.locator("[value=untrained]").check()
     assert_cards_show(
-        page, REVIEW, world.RATING, lambda model: training.initial_weights(Settings(model), len(VOCABULARY))
+        page,
+        REVIEW,
+        world.RATING,
+        lambda model: training.initial_weights(Settings.of("modern", model), len(VOCABULARY)),
     )
-    figure.locator("[value=mine]").check()
-    expect(figure.locator(".notice")).to_contain_text("not trained")
-    assert figure.locator("[data-model]").count() == 0
+    figure.locator("[value=classic]").check()
+    assert_cards_show(page, REVIEW, world.RATING, lambda model: stored(model, "control", "headline").weights)
+
+
+def test_a_link_shared_after_ask_shows_the_stored_models_and_says_so(revisit):
+    page = revisit(f"review={quote(REVIEW)}&weights=mine&at=ask")
+    assert_cards_show(page, REVIEW, world.RATING, lambda model: stored(model).weights)
+    expect(page.locator("[data-name=answers] .notice")).to_contain_text("The stored models are answering")
+
+
+def test_the_default_view_shows_what_the_text_says(revisit):
+    page = revisit()
+    assert [next(iter(bars(page, model))) for model in MODELS] == ["ok"] * 4
+    strays = {
+        m: [line.locator("mark").count() for line in page.locator(f".lines [data-model={m}] li").all()]
+        for m in ("gpt", "bert")
+    }
+    assert strays == {"gpt": [0, 0], "bert": [1, 0]}  # from nothing, then from the opening
+
+
+def test_a_table_keeps_the_temperature_explains_its_numbers_and_clips_none(revisit, visit):
+    link = revisit("t=2&topp=0.9").locator(".lines [data-model=gpt] a").get_attribute("href")
+    page = visit("decoding", urlsplit(link).fragment)
+    figure = page.locator("#workbench figure[data-name=tree]")
+    expect(figure.locator(".notice")).to_be_in_viewport()
+    assert re.search(r"gives “\w+” 0\.0\d+\..* here it has 0\.3", figure.locator(".notice").inner_text())
+    assert figure.locator(".slider .reading").all_inner_texts() == ["2", "0.9"]
+    boxes = visit("decoding", urlsplit(link).fragment.replace("&t=2&topp=0.9", "")).locator(
+        "#workbench .node input"
+    )
+    assert any("×10" in box.input_value() for box in boxes.all())
+    assert boxes.evaluate_all("all => all.every(box => box.scrollWidth <= box.clientWidth)")
 
 
 @pytest.mark.parametrize("blank", ["_", "____", "[M]", "[]", "【x】", ""])
@@ -134,7 +166,7 @@ def test_the_attention_figure_draws_the_chosen_head(page):
         page.check(f"#{control} [value='{value}']")
     asked = prompts.blanked("t5", line_of(REVIEW), world.RATING)
     given = {"weights": stored("t5").weights, "tokens": asked.tokens, "prefix": [0], "source": asked.source}
-    expected = runtime.run("t5", "infer", given)["cross_attention"][1, 0, 2]
+    expected = runtime.run("t5", "relative", "infer", given)["cross_attention"][1, 0, 2]
     drawn = settled(page).eval_on_selector_all(
         ".attention rect", "all => all.map(r => +r.getAttribute('fill-opacity'))"
     )
@@ -150,7 +182,7 @@ def test_generating_and_the_link_to_the_decoding_lab(page):
     page.check("#decoder [value=greedy]")
     page.fill("#writing-text", "review: the")
     written = list(
-        split_tokens(settled(page) and gpt.locator("[data-value=line]").inner_text().replace("↵", "\n"))
+        split_tokens(settled(page) and gpt.locator("[data-value=line]").last.inner_text().replace("↵", "\n"))
     )
     assert world.valid(np.array([VOCABULARY.encode(written)])).all() and gpt.locator("mark").count() == 0
 

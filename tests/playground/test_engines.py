@@ -5,33 +5,42 @@ import json
 import pytest
 from selenium.webdriver.support.wait import WebDriverWait
 
+from likeliest.objectives.recipe import RECIPES
 from tests.engines import engine  # noqa: F401
 from tests.playground.driving import MODELS, SPLIT_AND_JOIN, every_script, split_and_joined
 
-TRAIN = f"""(async () => {{
+CASES = [{"model": model, "recipe": recipe, "steps": 30} for recipe in RECIPES for model in MODELS]
+TRAIN = f"""(async (workers) => {{
   const runs = [];
-  for (const model of {list(MODELS)}) runs.push(await likeliest.train({{ model, steps: 50, seed: 0 }}));
-  return runs;
-}})()"""
+  for (const options of {json.dumps(CASES)}) runs.push(await likeliest.train({{ ...options, workers }}));
+  return JSON.stringify(runs.map(({{ weightsHash, losses }}) => [weightsHash, losses])); // a driver may round
+}})"""
+COUNT_SHARED_JOBS = """window.shared = 0;
+MessageChannel = class extends MessageChannel { constructor() { super(); shared++ } };"""
 
 
 @pytest.fixture(scope="module")
 def in_chromium(shared_page):
-    return shared_page.evaluate(TRAIN)
+    return json.loads(shared_page.evaluate(f"{TRAIN}(1)"))
 
 
 @pytest.fixture(scope="module")
 def driver(engine, site):  # noqa: F811
-    engine.get(f"{site.as_uri()}/en/playground.html#v=1&models=gpt&steps=20")
+    engine.get(f"{site.as_uri()}/en/playground.html#v=2&models=gpt&steps=20")
     return engine
 
 
-def test_after_50_steps_the_weights_are_chromiums_bit_for_bit(driver, in_chromium):
-    found = json.loads(driver.execute_script(f"return {TRAIN}.then(JSON.stringify)"))  # a driver may round
-    assert [(run["weightsHash"], run["losses"]) for run in found] == [
-        (run["weightsHash"], run["losses"]) for run in in_chromium
-    ]
-    assert len({run["weightsHash"] for run in found}) == len(MODELS)
+def test_two_workers_reach_the_weights_of_one(shared_page, in_chromium):
+    shared_page.evaluate(f"() => {{ {COUNT_SHARED_JOBS} }}")
+    assert json.loads(shared_page.evaluate(f"{TRAIN}(2)")) == in_chromium
+    assert shared_page.evaluate("shared") == 3 * len(CASES)
+    assert len({weights for weights, _ in in_chromium}) == len(CASES)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_weights_are_chromiums_bit_for_bit(driver, in_chromium, workers):
+    assert json.loads(driver.execute_script(f"{COUNT_SHARED_JOBS} return {TRAIN}({workers})")) == in_chromium
+    assert bool(driver.execute_script("return shared")) == (workers == 2)
 
 
 def test_every_script_is_split_as_in_python(driver):

@@ -6,7 +6,18 @@ from playwright.sync_api import expect
 from benchmarks import inputs as texts
 from likeliest.objectives import corpus, corpus_training, weights
 from likeliest.objectives.settings import Settings
-from tests.playground.driving import MODELS, SLOW, bars, give_file, row, save, settled, shown
+from tests.playground.driving import (
+    MODELS,
+    SLOW,
+    bars,
+    give_file,
+    row,
+    save,
+    settled,
+    shown,
+    unfold,
+    wait_for_state,
+)
 
 PASTE = """(box, text) => {
   const clipboardData = new DataTransfer();
@@ -33,14 +44,14 @@ def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, serv
     page.wait_for_selector(".corpus", timeout=SLOW)
     page.fill("#corpus-text", text)
     page.click("#use-text")
-    assert_in_use(page, "1", text)
+    assert_in_use(page, "春眠不觉晓", text)
     page.click("#own-train")
     expect(page.locator("[data-state=finished]")).to_have_count(4, timeout=SLOW)
 
     made = corpus.make(text)
     for number, model in enumerate(MODELS, 1):
         run = row(page, number, "own-training")
-        expected, _ = corpus_training.train(Settings(model, steps=10), made)
+        expected, _ = corpus_training.train(Settings.of("modern", model, steps=10), made)
         assert float(shown(run, "score")) == pytest.approx(expected["held_out_loss"], abs=2e-3)
         assert {word.replace("↵", "\n") for word in bars(page, model, "own-answers")} < set(
             made.vocabulary.tokens
@@ -50,7 +61,7 @@ def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, serv
 
     page.fill("#own-answers-text", "zebra [quartz]")
     settled(page).click("#share")
-    assert page.locator("dialog textarea").first.input_value().endswith("#v=1&own-steps=10")
+    assert page.locator("dialog textarea").first.input_value().endswith("#v=2&own-steps=10")
     assert page.url.endswith("own-steps=10")
     assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
     assert all(each.method == "GET" and "?" not in each.url for each in requests)
@@ -81,9 +92,45 @@ def test_files_of_every_size_and_encoding(shared_page):
 def test_a_long_paste_is_used_at_once(shared_page):
     text = texts.chinese(400_000)
     shared_page.eval_on_selector("#corpus-text", PASTE, text)
-    assert_in_use(shared_page, "pasted text", text)
+    assert_in_use(shared_page, text[:5], text)
 
 
 def test_the_lesson_is_long_enough_to_train_on(shared_page):
     shared_page.click("#use-lesson")
     expect(shared_page.locator(".corpus")).to_contain_text("this page", timeout=SLOW)
+
+
+def test_runs_answers_and_files_say_which_text_they_belong_to(revisit, tmp_path):
+    page = revisit("own-models=gpt&own-steps=20")
+    first, second = "red fish blue fish one fish\n" * 90, "old king cole was a merry soul\n" * 90
+    answers, run = page.locator("[data-name=own-answers]"), row(page, 1, "own-training")
+
+    def use(text):
+        page.fill("#corpus-text", text)
+        page.click("#use-text")
+        assert_in_use(page, text[:8], text)
+
+    use(first)
+    unfold(page, "own-training")
+    page.click("#own-one-step")
+    wait_for_state(run, "paused")
+    use(second)
+    expect(answers.locator(".notice")).to_contain_text("No model has been trained on “old king")
+    page.click("#own-train")
+    wait_for_state(row(page, 2, "own-training"), "finished")
+
+    run.get_by_role("button", name="Ask").click()
+    expect(answers.locator(".who")).to_contain_text("red fish")
+    assert "fish" in page.input_value("#own-answers-text") and set(bars(page, "gpt", "own-answers")) < {
+        *first.split(),
+        "↵",
+    }
+    assert answers.locator(".unknown-words").count() == 0
+    path = save(run, tmp_path)
+    assert "red-fish" in path.name and weights.load(path).text.startswith("red fish")
+
+    use(first)  # the same text again, so its paused run goes on
+    expect(page.locator("#own-train")).to_have_text("Resume")
+    page.click("#own-train")
+    wait_for_state(run, "finished")
+    assert page.locator("[data-name=own-training] [data-run]").count() == 2

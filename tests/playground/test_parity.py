@@ -8,11 +8,12 @@ import torch
 
 from likeliest.decoding import decode, read_table
 from likeliest.decoding.rng import Lcg, seed_from
-from likeliest.objectives import curve, step, training, world
+from likeliest.objectives import curve, training, world
+from likeliest.objectives.graphs import export
 from likeliest.objectives.measures import generation, prompts
 from likeliest.objectives.model import Transformer
 from likeliest.objectives.network import Network
-from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.recipe import OBJECTIVES, RECIPES, SHARDS
 from likeliest.objectives.settings import Settings
 from tests.playground.driving import MODELS, stored
 
@@ -34,10 +35,10 @@ def in_pytorch(model, asked):
     inputs = {"tokens": torch.tensor(asked.tokens), "prefix": torch.full((len(asked.tokens),), asked.prefix)}
     if asked.source is not None:
         inputs["source"] = torch.tensor(asked.source)
-    network = Transformer(SIZE, encoder=asked.source is not None)
+    network = Transformer(SIZE, encoder=asked.source is not None, relative=True)
     return {
         name: t.numpy()
-        for name, t in step.infer(network, torch.tensor(stored(model).weights), **inputs).items()
+        for name, t in export.infer(network, torch.tensor(stored(model).weights), **inputs).items()
     }
 
 
@@ -73,20 +74,25 @@ def test_attention_maps_match_pytorch(job, model):
 
 @each_model
 def test_initial_weights_and_batches_are_pythons_exactly(job, model):
-    settings = Settings(model, seed="座位 7", mask_rate=0.3, span_length=2.0)
+    settings = Settings.of("modern", model, seed="座位 7", mask_rate=0.3, span_length=2.0)
     first = np.array(job("begin", settings, SIZE)["weights"], np.float32)
     assert first.tobytes() == training.initial_weights(settings, SIZE).tobytes()
 
     # Python cuts 100 steps' windows at once, and the page jumps to its step: these lie across such a cut.
-    expected = islice(training.batch_stream(settings, COURSE.stream, SIZE, "train:7"), 98, 102)
-    for found, batch in zip(job("batchContents", settings, TEXT, "train:7", 98, 4), expected, strict=True):
+    expected = islice(
+        training.shard_stream(settings, COURSE.stream, SIZE, "train:7"), 98 * SHARDS, 102 * SHARDS
+    )
+    for found, batch in zip(job("shardContents", settings, TEXT, "train:7", 98, 4), expected, strict=True):
         assert found == {name: tensor.ravel().tolist() for name, tensor in batch.items()}
 
 
 @each_model
-def test_first_twenty_losses_match_python(shared_page, model):
-    result = shared_page.evaluate("model => likeliest.train({ model, steps: 20, seed: 3 })", model)
-    run = training.Run(Settings(model, seed="3", steps=20), COURSE.stream, SIZE)
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_first_twenty_losses_match_python(shared_page, model, recipe):
+    result = shared_page.evaluate(
+        "options => likeliest.train(options)", {"model": model, "recipe": recipe, "steps": 20, "seed": 3}
+    )
+    run = training.Run(Settings.of(recipe, model, seed="3", steps=20), COURSE.stream, SIZE)
     np.testing.assert_allclose(result["losses"], [run.advance() for _ in range(20)], rtol=0, atol=1e-3)
     assert result["msPerStep"] > 0
 
@@ -97,7 +103,18 @@ def test_a_different_seed_would_be_noticed(shared_page):
     assert not np.allclose(result["losses"], [run.advance() for _ in range(5)], rtol=0, atol=1e-3)
 
 
-@pytest.mark.parametrize("options", ["model: 'llama'", "steps: 0", "steps: 1.5", "world: 'moon'", "rate: 1"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "model: 'llama'",
+        "steps: 0",
+        "steps: 1.5",
+        "world: 'moon'",
+        "rate: 1",
+        "recipe: 'new'",
+        "optimizer: 'sgd'",
+    ],
+)
 def test_train_refuses_a_bad_option(shared_page, options):
     message = shared_page.evaluate(f"likeliest.train({{ {options} }}).catch(error => error.message)")
     assert message.startswith(options.split(":")[0])

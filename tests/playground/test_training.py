@@ -8,6 +8,7 @@ from likeliest.objectives import curve, training, weights, world
 from likeliest.objectives.network import Network
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.study import store
+from tests.objectives.test_released import ANSWERS
 from tests.playground.driving import (
     MODELS,
     SLOW,
@@ -43,7 +44,7 @@ def fnv(values):
 def assert_as_if_undisturbed(run, folder, steps):
     """The run's weights are those of the same steps taken in one go."""
     wait_for_state(run, "finished")
-    undisturbed = run.page.evaluate("steps => likeliest.train({ steps })", steps)
+    undisturbed = run.page.evaluate("steps => likeliest.train({ steps, recipe: 'modern' })", steps)
     assert fnv(weights.load(save(run, folder)).weights) == undisturbed["weightsHash"]
     assert shown(run, "loss") == f"{np.mean(undisturbed['losses'][-10:]):.3f}"
     assert "NaN" not in run.page.inner_html("main").split('<script id="boot"')[0]
@@ -51,6 +52,7 @@ def assert_as_if_undisturbed(run, folder, steps):
 
 def test_gpt_trains_from_nothing_to_95_percent_and_can_then_be_asked(revisit, tmp_path):
     page = revisit()
+    unfold(page, "training")
     for model in MODELS[1:]:
         page.uncheck(f"#train-{model}")
     page.click("#train")
@@ -76,9 +78,10 @@ def test_gpt_trains_from_nothing_to_95_percent_and_can_then_be_asked(revisit, tm
 def test_pause_step_resume_and_reset(revisit, tmp_path):
     page = revisit("models=gpt&steps=40")
     run = row(page, 1)
+    unfold(page, "training")
     page.click("#one-step")
     wait_for_state(run, "paused")
-    first = training.Run(Settings(), COURSE.stream, len(world.VOCABULARY)).advance()
+    first = training.Run(Settings.of("modern"), COURSE.stream, len(world.VOCABULARY)).advance()
     assert (step_of(run), shown(run, "loss")) == (1, f"{first:.3f}")
 
     page.click("#train")
@@ -97,7 +100,7 @@ def test_pause_step_resume_and_reset(revisit, tmp_path):
 
 def test_all_four_train_over_the_stored_seeds_and_earlier_runs_stay(revisit):
     page = revisit("steps=10")
-    stored = [run for run in store.results() if run["group"] == "headline" and run["world"] == "course"]
+    stored = [run for run in store.results() if run["group"] == "modern" and run["world"] == "course"]
     assert page.locator("[data-name=training] .chart .faint").count() == 2 * len(stored) > 0
     page.click("#train")
     expect(page.locator("[data-state=finished]")).to_have_count(4, timeout=SLOW)
@@ -116,13 +119,13 @@ def test_all_four_train_over_the_stored_seeds_and_earlier_runs_stay(revisit):
     page.click("#train")
     wait_for_state(row(page, 7), "finished")
     assert page.locator(".changes").all_inner_texts()[3:] == [
-        "steps 10",
-        "steps 10 · masking rate 0.3",
-        "steps 10 · masking rate 0.3 · span length 2",
-        "control world · seed <b>7 · steps 10 · learning rate 0.01 · masking rate 0.3",
+        "modern · steps 10",
+        "modern · steps 10 · masking rate 0.3",
+        "modern · steps 10 · masking rate 0.3 · span length 2",
+        "control world · modern · seed <b>7 · steps 10 · learning rate 0.01 · masking rate 0.3",
     ]
     assert page.locator("[data-name=training] .chart g:not(.faint) > .line").count() == 2 * 7
-    settings = Settings("bert", "<b>7", steps=10, learning_rate=0.01, mask_rate=0.3)
+    settings = Settings.of("modern", "bert", seed="<b>7", steps=10, learning_rate=0.01, mask_rate=0.3)
     expected = curve.train(settings, world.make_world("control"))[0]["curve"][-1]
     assert float(shown(row(page, 7), "loss")) == pytest.approx(expected["loss"], abs=2e-3)
 
@@ -138,10 +141,13 @@ def test_a_classic_mistake_makes_the_loss_vanish_and_generation_fail(revisit, mi
     until(page, "document.querySelector('[data-value=loss]')?.textContent < 0.3")
     page.click("#train")  # an honest model cannot get below about 0.49
     run = row(page, 1)
-    assert run.locator(".changes").inner_text() == label
+    assert run.locator(".changes").inner_text() == f"modern · {label}"
     run.get_by_role("button", name="Ask").click()
     page.fill("#writing-text", "review")
     assert settled(page).locator("[data-name=writing] mark").count() > 0
+    above_the_diagonal = "all => all.some(cell => cell.x.baseVal.value > 0)"
+    first_row = page.locator(".attention svg g").first.locator("rect")
+    assert first_row.evaluate_all(above_the_diagonal) == (mistake == "causal")
 
 
 def test_a_diverging_run_stops_with_a_plain_message(revisit):
@@ -159,10 +165,10 @@ def test_changing_settings_and_typing_leave_a_run_alone(revisit, tmp_path):
     unfold(page, "training")
     page.click("#train")
     wait_for_step(row(page, 1), 5)
-    page.evaluate("location.hash = '#v=1&models=gpt&steps=5&world=control&rate=0.1'")
+    page.evaluate("location.hash = '#v=2&models=gpt&steps=5&world=control&rate=0.1'")
     page.fill("#answers-text", "review: the")
     assert_as_if_undisturbed(row(page, 1), tmp_path, 40)
-    assert row(page, 1).locator(".changes").inner_text() == "steps 40"
+    assert row(page, 1).locator(".changes").inner_text() == "modern · steps 40"
 
 
 def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
@@ -189,7 +195,7 @@ def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
 def test_ended_workers_are_replaced_and_no_step_is_lost(visit, site, tmp_path):
     page = visit("index")
     page.add_init_script(WATCH_WORKERS)
-    page.goto(f"{site.as_uri()}/en/playground.html#v=1&models=gpt&steps=40")
+    page.goto(f"{site.as_uri()}/en/playground.html#v=2&models=gpt&steps=40")
     before = bars(page, "gpt")
     page.click("#train")
     until(
@@ -209,7 +215,7 @@ def test_a_worker_that_cannot_start_is_reported(visit, site):
     page.add_init_script(
         "Worker = class extends Worker { constructor() { super('data:text/javascript,throw 1') } }"
     )
-    page.goto(f"{site.as_uri()}/en/playground.html#v=1&models=gpt")
+    page.goto(f"{site.as_uri()}/en/playground.html#v=2&models=gpt")
     page.click("#train")
     for place in (".answers", ".runs"):
         expect(page.locator(f"{place} .problem")).to_contain_text("could not run the model", timeout=SLOW)
@@ -230,6 +236,7 @@ def test_training_and_asking_by_keyboard_alone(revisit):
     tab_to(".words input")
     page.keyboard.press("ArrowRight")
     assert page.input_value("#answers-text").endswith("[.]")
+    page.focus("main")
     tab_to("#train")
     page.keyboard.press("Enter")
     wait_for_state(row(page, 1), "finished")
@@ -237,3 +244,43 @@ def test_training_and_asking_by_keyboard_alone(revisit):
     page.keyboard.press("Space")
     expect(page.locator("[data-name=answers] .model-title")).to_have_text(["GPT run 1, step 5"], timeout=SLOW)
     assert page.evaluate("document.activeElement.id") == "ask"
+
+
+def test_the_page_opens_on_one_button_and_each_change_is_a_control(revisit):
+    page = revisit("models=bert&steps=10")
+    figure = page.locator("figure").first
+    figure.locator("details").evaluate_all("all => all.forEach(each => each.open = false)")
+    assert figure.locator("button:visible, input:visible").all_inner_texts() == ["Train"]
+    unfold(page, "training")
+    page.check("#recipe [value=classic]")
+    assert (page.input_value("#steps"), page.input_value("#learning_rate")) == ("2500", "0.003")
+    page.check("#recipe [value=modern]")
+    page.check("#optimizer [value=adamw]")
+    page.check("#scale [value=classic]")
+    set_number(page, "#steps", 10)
+    assert page.locator("#recipe :checked").count() == 0
+    page.click("#train")
+    wait_for_state(row(page, 1), "finished")
+    assert page.inner_text(".changes") == "small first weights · AdamW · steps 10"
+    settings = Settings("bert", steps=10, learning_rate=0.005, positions="relative")
+    assert float(shown(row(page, 1), "loss")) == pytest.approx(
+        curve.train(settings, COURSE)[0]["curve"][-1]["loss"], abs=2e-3
+    )
+
+
+def test_a_released_link_trains_with_the_settings_that_it_meant(visit):
+    page = visit("playground", "v=1&models=t5&steps=10")
+    page.click("#train")
+    wait_for_state(row(page, 1), "finished")
+    assert float(shown(row(page, 1), "loss")) == pytest.approx(np.mean(ANSWERS["losses"]["t5"]), abs=1e-3)
+    expect(page.locator("#link-faults")).to_be_empty()
+
+
+def test_a_runs_name_stands_at_the_end_of_its_curve(revisit):
+    page = revisit("models=gpt")
+    unfold(page, "training")
+    page.click("#one-step")
+    wait_for_state(row(page, 1), "paused")
+    chart = page.locator("[data-name=training] .chart").first
+    line, name = (chart.locator(part).bounding_box() for part in ("g:not(.faint) > .line", ".name"))
+    assert 0 < name["x"] - line["x"] - line["width"] < 12

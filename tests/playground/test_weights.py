@@ -13,9 +13,11 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from likeliest.errors import InputError
-from likeliest.objectives import training, weights
+from likeliest.objectives import training, weights, world
+from likeliest.objectives.measures import generation
 from likeliest.objectives.settings import Settings
-from likeliest.objectives.tokenizer import Vocabulary
+from likeliest.objectives.tokenizer import FIRST_WORD, Vocabulary
+from tests.objectives.test_released import ANSWERS, RELEASED
 from tests.playground.driving import SLOW, bars, give_file, save, settled, stored
 
 VOCABULARY = Vocabulary(["\n", "猫", "<b>", "__proto__", "=1+1"])
@@ -71,7 +73,7 @@ def test_opened_review_weights_answer_like_the_stored_ones(revisit):
     page = revisit()
     give_file(page, "#own-open-weights", "t5.safetensors", weights.dumps(stored("t5", "control")))
     expect(page.locator("[data-name=answers] .model-title")).to_have_text(
-        ["T5 run 1, step 2,500"], timeout=SLOW
+        ["T5 run 1, step 1,500"], timeout=SLOW
     )
     assert bars(page, "t5") == expected
 
@@ -95,7 +97,7 @@ DAMAGED = {
     "one byte short": (FILE[:-1], "cut off"),
     "one byte more": (FILE + b"\0", "not a safetensors file"),
     "another program's": (safetensors.numpy.save({"w": np.zeros(3, np.float32)}), "saved by Likeliest"),
-    "a later version": (with_header(lambda _, about: about.update(version=2)), "version 2"),
+    "a later version": (with_header(lambda _, about: about.update(version=3)), "version 3"),
     "an unknown model": (with_header(lambda _, about: about["settings"].update(model="toString")), "damaged"),
     "a bad setting": (with_header(lambda _, about: about["settings"].update(steps=0)), "damaged"),
     "no special tokens": (with_header(lambda _, about: about["vocabulary"].reverse()), "damaged"),
@@ -150,3 +152,21 @@ def test_any_damage_is_refused_or_harmless_on_both_sides(shared_page, tmp_path_f
     in_python = python_refuses(tmp_path_factory.getbasetemp(), content, "mutant.safetensors")
     assert in_page or not in_python, in_python  # the page is the stricter about a setting's type
     assert "could not run" not in (in_page or "")
+
+
+@pytest.mark.parametrize("model", ANSWERS["logits"])
+def test_released_weights_answer_as_they_did(revisit, model):
+    page = revisit()
+    give_file(
+        page, "#open-weights", "old.safetensors", (RELEASED / f"course-{model}.safetensors").read_bytes()
+    )
+    review = world.VOCABULARY.decode(world.make_world("course").held_out[0, :-1])
+    review[world.RATING] = "_"
+    page.fill("#answers-text", " ".join(review))
+    expect(page.locator(".changes")).to_contain_text("tiny first weights")
+    p = np.exp(generation.word_log_p(np.array(ANSWERS["logits"][model]), 1))
+    word, chance = next(iter(bars(page, model).items()))
+    assert (word, float(chance.replace("≈", ""))) == (
+        world.VOCABULARY.tokens[FIRST_WORD + p.argmax()],
+        pytest.approx(p.max(), abs=1e-3),
+    )

@@ -67,7 +67,7 @@ def test_back_forward_contents_and_language_keep_the_state(visit):
     page = visit("decoding")
     for key, state in [("End", "t=1000"), ("Home", "t=0")]:
         page.locator("#temperature").press(key)
-        page.wait_for_url(f"**#v=1&{state}")
+        page.wait_for_url(f"**#v=2&{state}")
     page.go_back()
     expect(page.locator("#temperature")).to_have_attribute("aria-valuetext", "1000")
     page.go_forward()
@@ -99,7 +99,7 @@ def test_a_damaged_link_names_the_damage_and_keeps_the_rest(visit, state, named)
 
 
 def test_a_link_from_a_later_version_says_so(visit):
-    expect(visit("decoding", "v=2&t=2").locator("#link-faults")).to_contain_text("version “2”")
+    expect(visit("decoding", "v=3&t=2").locator("#link-faults")).to_contain_text("version “3”")
 
 
 def test_fuzzed_links_never_break_a_figure(visit):
@@ -172,7 +172,7 @@ def test_the_qr_code_holds_the_link_or_the_page_says_why_not(visit, served):
     page.reload()
     set_hash(page, "t=2")
     link = share(page)
-    assert link == "https://example.org/c/en/decoding.html#v=1&t=2"
+    assert link == "https://example.org/c/en/decoding.html#v=2&t=2"
     assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.locator("svg.qr").screenshot()))).text == link
     set_hash(page, "draft=" + pack_text(random.Random(0).randbytes(1500).hex()))
     expect(page.locator("dialog")).to_contain_text("Send the link instead")

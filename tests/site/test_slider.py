@@ -48,7 +48,7 @@ def test_counts_and_measures_follow_a_real_drag(visit):
         )
         assert "t=" not in page.url, "the address waits for the end of the drag"
     assert visited == STOPS
-    page.wait_for_url("**#v=1&t=1000")
+    page.wait_for_url("**#v=2&t=1000")
 
 
 def test_a_grid_of_settings_agrees(visit):

@@ -7,7 +7,7 @@ import typer
 
 from likeliest import extras
 from likeliest.errors import InputError
-from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.recipe import OBJECTIVES, RECIPES
 from likeliest.objectives.settings import Settings
 
 
@@ -20,7 +20,10 @@ def train(
         list[str] | None,
         _option("--model", "|".join(OBJECTIVES), "Repeat it for several. All four by default."),
     ] = None,
-    steps: Annotated[int, _option("--steps", "N", "Training steps.")] = Settings.steps,
+    recipe: Annotated[
+        str, _option("--recipe", "|".join(RECIPES), "It sets the options that have no default of their own.")
+    ] = "classic",
+    steps: Annotated[int | None, _option("--steps", "N", "Training steps.")] = None,
     seed: Annotated[
         str, _option("--seed", "S", "Any text. It fixes the weights and the batches.")
     ] = Settings.seed,
@@ -31,10 +34,17 @@ def train(
     encoding: Annotated[
         str | None, _option("--encoding", "E", "The corpus's encoding, if not UTF-8.")
     ] = None,
-    learning_rate: Annotated[float, _option("--learning-rate", "R", "At its peak.")] = Settings.learning_rate,
+    learning_rate: Annotated[float | None, _option("--learning-rate", "R", "At its peak.")] = None,
+    positions: Annotated[
+        str | None, _option("--positions", "absolute|relative", "How order is told.")
+    ] = None,
+    optimizer: Annotated[str | None, _option("--optimizer", "adamw|muon", "For the block matrices.")] = None,
+    embedding_scale: Annotated[
+        float | None, _option("--embedding-scale", "S", "The first embeddings' standard deviation.")
+    ] = None,
     initial_scale: Annotated[
-        float, _option("--initial-scale", "S", "The first weights' standard deviation.")
-    ] = Settings.initial_scale,
+        float | None, _option("--initial-scale", "S", "The same for the block matrices.")
+    ] = None,
     mask_rate: Annotated[
         float, _option("--mask-rate", "R", "BERT and T5: the share of tokens hidden.")
     ] = Settings.mask_rate,
@@ -56,8 +66,15 @@ def train(
         raise InputError("--world and --corpus both name the text to train on. Give only one.")
     if encoding and not corpus:
         raise InputError("--encoding describes the file given with --corpus, and there is none.")
-    numbers = (steps, learning_rate, initial_scale, mask_rate, span_length, scored_share, shift, causal)
-    runs = [Settings(model, seed, *numbers) for model in dict.fromkeys(map(str.lower, models or OBJECTIVES))]
+    options = {
+        **{"seed": seed, "steps": steps, "learning_rate": learning_rate, "shift": shift, "causal": causal},
+        **{"positions": positions and positions.lower(), "optimizer": optimizer and optimizer.lower()},
+        **{"embedding_scale": embedding_scale, "initial_scale": initial_scale},
+        **{"mask_rate": mask_rate, "span_length": span_length, "scored_share": scored_share},
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    names = dict.fromkeys(map(str.lower, models or OBJECTIVES))
+    runs = [Settings.of(recipe.lower(), model, **given) for model in names]
 
     extras.require("train")
     from rich.console import Console
@@ -90,5 +107,7 @@ def train(
         Console().print(*trainer.tables(results))
     if out:
         for settings, (result, final) in zip(runs, trained, strict=True):
-            user_runs.save(out, weights.Saved(settings, vocabulary, name, final), result)
+            user_runs.save(
+                out, weights.Saved(settings, vocabulary, name, final, corpus.name if corpus else ""), result
+            )
         print(f"Weights and results are in {out}", file=sys.stderr)

@@ -35,7 +35,7 @@ def train(
         while run.step < checkpoint:
             losses.append(run.advance())
             watch(run.step, losses[-1])
-        network = Network(settings.model, run.weights)
+        network = Network.of(settings, run.weights)
         held_out = generation.own_objective(network, settings, corpus.held_out, size, HELD_OUT_BATCHES)
         curve.append({"step": run.step, "held_out_loss": held_out["loss"], "accuracy": held_out["accuracy"]})
     return {

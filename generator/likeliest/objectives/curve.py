@@ -7,7 +7,7 @@ import numpy as np
 from likeliest.objectives.measures import prompts
 from likeliest.objectives.measures.abilities import ratings
 from likeliest.objectives.network import Network, log_likelihoods
-from likeliest.objectives.recipe import BATCH, CONTEXT, LAYERS, OBJECTIVES, WIDTH
+from likeliest.objectives.recipe import CONTEXT, LAYERS, OBJECTIVES, SHARD, WIDTH
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.training import OnStep, Run, Weights
 from likeliest.objectives.world import RATING, VOCABULARY, World
@@ -15,8 +15,8 @@ from likeliest.objectives.world import RATING, VOCABULARY, World
 
 def checkpoints(steps: int) -> list[int]:
     """From step 0, and dense early, where the curves move fastest."""
-    early = [0, 10, *range(25, 300, 25), *range(300, 500, 50), *range(500, 1000, 100)]
-    late = [*range(1000, 2500, 250), *range(2500, steps, 500)]
+    early = [0, 10, *range(25, 300, 25), *range(300, 500, 50), *range(500, 1500, 100)]
+    late = [*range(1500, 2500, 250), *range(2500, steps, 500)]
     return [step for step in (*early, *late) if step < steps] + [steps]
 
 
@@ -31,7 +31,7 @@ def scores(network: Network, world: World) -> dict[str, float]:
 
 
 def flops(model: str, length: int, vocabulary_size: int) -> int:
-    """The matrix products of one training step, for `length` tokens in the stack that gives the logits."""
+    """The matrix products of a shard's gradient, for `length` tokens in the stack that gives the logits."""
 
     def attention(queries: int, keys: int) -> int:
         return 2 * (queries + keys) * WIDTH**2 + 2 * queries * keys * WIDTH
@@ -41,7 +41,7 @@ def flops(model: str, length: int, vocabulary_size: int) -> int:
 
     layer = block(length) + (block(CONTEXT) + attention(length, CONTEXT) if OBJECTIVES[model].decoder else 0)
     # Each product is a multiplication and an addition, done once forward and twice backward.
-    return 6 * BATCH * (LAYERS * layer + length * WIDTH * vocabulary_size)
+    return 6 * SHARD * (LAYERS * layer + length * WIDTH * vocabulary_size)
 
 
 def train(settings: Settings, world: World, on_step: OnStep | None = None) -> tuple[dict[str, Any], Weights]:
@@ -53,11 +53,12 @@ def train(settings: Settings, world: World, on_step: OnStep | None = None) -> tu
     for checkpoint in checkpoints(settings.steps):
         while run.step < checkpoint:
             losses.append(run.advance())
-            spent["scored_tokens"] += int(run.batch["scored"].sum())
-            spent["flops"] += flops(settings.model, run.batch["tokens"].shape[1], len(VOCABULARY))
+            for shard in run.shards:
+                spent["scored_tokens"] += int(shard["scored"].sum())
+                spent["flops"] += flops(settings.model, shard["tokens"].shape[1], len(VOCABULARY))
             if on_step:
                 on_step(run.step, losses[-1])
-        curve.append({"step": run.step, **scores(Network(settings.model, run.weights), world), **spent})
+        curve.append({"step": run.step, **scores(Network.of(settings, run.weights), world), **spent})
     for point in curve:  # one batch's loss is noisy, so each point takes the last ten
         point["loss"] = float(np.mean(losses[: max(int(point["step"]), 1)][-10:]))
     return {"losses": losses, "curve": curve}, run.weights

@@ -1,12 +1,15 @@
 """A model with its weights, ready to be run."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from likeliest.objectives.graphs import runtime
+from likeliest.objectives.graphs import manifest, runtime
+from likeliest.objectives.recipe import POSITIONS, TARGET_CONTEXT, WIDTH
+from likeliest.objectives.settings import Settings
 from likeliest.objectives.training import Weights
 
 _ROWS_AT_ONCE = 64  # keeps the activations in the processor's cache
@@ -25,6 +28,18 @@ class Prompts(NamedTuple):
 class Network:
     model: str
     weights: Weights
+    causal: bool = True  # one that was trained without its causal mask is asked without it
+
+    @classmethod
+    def of(cls, settings: Settings, weights: Weights) -> "Network":
+        return cls(settings.model, weights, settings.causal)
+
+    @cached_property
+    def positions(self) -> str:
+        """Only the right kind leaves whole rows of the weights over for the embedding."""
+        sizes = {kind: manifest.network(self.model, kind)["fixedWeights"] for kind in POSITIONS}
+        (kind,) = (kind for kind, size in sizes.items() if (len(self.weights) - size) % WIDTH == 0)
+        return kind
 
     def infer(self, prompts: Prompts, output: str = "logits") -> NDArray[Any]:
         """For each prompt and position, the "logits", the "features" or the encoder's "source_features"."""
@@ -35,11 +50,11 @@ class Network:
             given = {
                 "weights": self.weights,
                 "tokens": tokens,
-                "prefix": np.full(len(tokens), prompts.prefix),
+                "prefix": np.full(len(tokens), prompts.prefix if self.causal else TARGET_CONTEXT),
             }
             if prompts.source is not None:
                 given["source"] = prompts.source[rows]
-            parts.append(runtime.run(self.model, "infer", given)[output])
+            parts.append(runtime.run(self.model, self.positions, "infer", given)[output])
         return np.concatenate(parts)
 
     def answer(self, prompts: Prompts) -> NDArray[np.float32]:

@@ -65,7 +65,7 @@ def train_all(jobs: Sequence[Job[Result]], *, in_order: bool = False) -> list[Re
     )
 
     def run(number: int, job: Job[Result]) -> Result:
-        steps, step_cost = job.settings.steps, manifest.parameters(job.settings.model, 0)
+        steps, step_cost = job.settings.steps, manifest.parameters(job.settings, 0)
         bar = progress.add_task(job.label, total=steps, loss="")
 
         def on_step(step: int, loss: float) -> None:

@@ -1,28 +1,18 @@
 """Training as pure functions of one flat vector of weights, which is what lets them be exported.
 
-Clipping and AdamW then take a dozen operations in all, not a dozen for each matrix.
+A step is `gradient` for each shard of a batch, and then `update` with their sum.
 """
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 from torch.func import functional_call, grad_and_value
 
-from likeliest.objectives.model import Transformer, mean_loss
+from likeliest.objectives import recipe
+from likeliest.objectives.model import Transformer, total_loss
 from likeliest.objectives.recipe import BETAS, CLIP, EPSILON, FINAL_RATE, WARM_UP, WEIGHT_DECAY, WIDTH
-
-
-def initial(uniforms: Tensor, initial_scale: Tensor) -> Tensor:
-    """Uniform weights whose standard deviation is `initial_scale`. No platform rounds this differently."""
-    return ((uniforms - 0.5) * (initial_scale * torch.tensor(math.sqrt(12), dtype=torch.float64))).float()
-
-
-def schedule(step: Tensor, steps: Tensor) -> Tensor:
-    """The share of the peak learning rate at step 1, 2, ...: a ramp up, then half a cosine down."""
-    progress = ((step - WARM_UP) / (steps - WARM_UP).clamp(min=1)).clamp(0, 1)
-    cosine = (1 + torch.cos(math.pi * progress)) / 2
-    return (step / WARM_UP).clamp(max=1) * (FINAL_RATE + (1 - FINAL_RATE) * cosine)
 
 
 def matrices(model: Transformer, weights: Tensor) -> dict[str, Tensor]:
@@ -34,46 +24,92 @@ def matrices(model: Transformer, weights: Tensor) -> dict[str, Tensor]:
     return named | {embedding: rest.view(-1, WIDTH)}
 
 
-def infer(model: Transformer, weights: Tensor, **inputs: Tensor) -> dict[str, Tensor]:
-    logits, read, encoded = functional_call(model, matrices(model, weights), kwargs=inputs)
-    shown = {"logits": logits, "features": read.features, "attention": torch.stack(read.attention)}
-    if encoded:
-        shown["cross_attention"] = torch.stack(read.cross_attention)
-        shown |= {"source_features": encoded.features, "source_attention": torch.stack(encoded.attention)}
-    return shown
+def initial(
+    model: Transformer, uniforms: Tensor, initial_scale: Tensor, embedding_scale: Tensor, fan_in: Tensor
+) -> Tensor:
+    """Uniform weights, with a standard deviation for each kind. No platform rounds this differently."""
+    root_12 = torch.tensor(math.sqrt(12), dtype=torch.float64)
+
+    def deviation(name: str, inputs: int) -> Tensor:
+        if "blocks" in name:
+            return torch.where(fan_in > 0, torch.tensor(inputs**-0.5, dtype=torch.float64), initial_scale)
+        return torch.zeros_like(embedding_scale) if "offsets" in name else embedding_scale
+
+    centred = matrices(model, uniforms - 0.5).items()
+    return torch.cat([u.flatten() * (deviation(name, u.shape[1]) * root_12) for name, u in centred]).float()
 
 
-def loss(
-    model: Transformer, weights: Tensor, labels: Tensor, scored: Tensor, **inputs: Tensor
-) -> dict[str, Tensor]:
-    logits, *_ = functional_call(model, matrices(model, weights), kwargs=inputs)
-    return {"loss": mean_loss(logits, labels, scored), "logits": logits}
+def loss(model: Transformer, weights: Tensor, labels: Tensor, scored: Tensor, **inputs: Tensor) -> Tensor:
+    return total_loss(functional_call(model, matrices(model, weights), kwargs=inputs), labels, scored)
 
 
-def train_step(
+def gradient(model: Transformer, weights: Tensor, scored: Tensor, **batch: Tensor) -> Tensor:
+    """Sums over a shard's labels, in one vector: the gradient, then the loss, then the number of labels."""
+    slopes, value = grad_and_value(lambda w: loss(model, w, scored=scored, **batch))(weights)
+    return torch.cat([slopes, value[None], scored.sum()[None]])
+
+
+def schedule(step: Tensor, steps: Tensor) -> Tensor:
+    """The share of the peak learning rate at step 1, 2, ...: a ramp up, then half a cosine down."""
+    progress = ((step - WARM_UP) / (steps - WARM_UP).clamp(min=1)).clamp(0, 1)
+    cosine = (1 + torch.cos(math.pi * progress)) / 2
+    return (step / WARM_UP).clamp(max=1) * (FINAL_RATE + (1 - FINAL_RATE) * cosine)
+
+
+def adamw(model: Transformer, slopes: Tensor, momentum: Tensor, variance: Tensor, step: Tensor) -> Tensor:
+    """Each weight moves by its mean gradient over its typical one. `short` makes up for their start at 0."""
+    short1, short2 = 1 - BETAS[0] ** step, (1 - BETAS[1] ** step).sqrt()
+    return momentum / (variance.sqrt() + EPSILON * short2) * (short2 / short1)
+
+
+def muon(model: Transformer, slopes: Tensor, momentum: Tensor, variance: Tensor, step: Tensor) -> Tensor:
+    """Each block matrix moves equally far along every direction of its momentum. The rest follow AdamW."""
+    moves = matrices(model, adamw(model, slopes, momentum, variance, step))
+    for name, nesterov in matrices(model, BETAS[0] * momentum + (1 - BETAS[0]) * slopes).items():
+        if "blocks" in name:  # scaled to the size of AdamW's moves, so that they can share a rate
+            moves[name] = orthogonalised(nesterov) * (0.2 * math.sqrt(max(nesterov.shape)))
+    return torch.cat([move.flatten() for move in moves.values()])
+
+
+def orthogonalised(x: Tensor) -> Tensor:
+    """Newton-Schulz steps: the same singular vectors, with every singular value brought near 1."""
+    a, b, c = recipe.NEWTON_SCHULZ
+    tall = x.shape[0] > x.shape[1]
+    x = x / (x * x).sum().sqrt().clamp(min=1e-7)
+    for _ in range(recipe.NEWTON_SCHULZ_STEPS):
+        gram = x.T @ x if tall else x @ x.T  # the smaller of the two
+        factor = a * torch.eye(len(gram)) + torch.addmm(gram, gram, gram, beta=b, alpha=c)
+        x = x @ factor if tall else factor @ x
+    return x
+
+
+OPTIMIZERS: dict[str, Callable[..., Tensor]] = {"adamw": adamw, "muon": muon}
+
+
+def update(
     model: Transformer,
+    optimizer: str,
+    sums: Tensor,
     weights: Tensor,
     momentum: Tensor,
     variance: Tensor,
     step: Tensor,
     steps: Tensor,
     learning_rate: Tensor,
-    labels: Tensor,
-    scored: Tensor,
-    **inputs: Tensor,
 ) -> dict[str, Tensor]:
-    """One batch: its loss, the clipped gradient, and AdamW's update."""
-    labels, scored = labels.flatten()[inputs["wanted"]], scored.flatten()[inputs["wanted"]]
-    gradient, value = grad_and_value(lambda w: loss(model, w, labels, scored, **inputs)["loss"])(weights)
-    gradient = gradient * (CLIP / ((gradient * gradient).sum().sqrt() + 1e-6)).clamp(max=1)
+    """From a whole batch's sums: its mean loss, and the state after one step along the clipped gradient."""
+    slopes, value, labels = sums[:-2], sums[-2], sums[-1].clamp(min=1)
+    length = (slopes * slopes).sum().sqrt() / labels
+    slopes = slopes * ((CLIP / (length + 1e-6)).clamp(max=1) / labels)
 
-    step, (beta1, beta2) = step.float(), BETAS
-    rate = learning_rate.float() * schedule(step, steps.float())
-    momentum = beta1 * momentum + (1 - beta1) * gradient
-    variance = beta2 * variance + (1 - beta2) * gradient * gradient
-    # Both averages start at zero, so they fall short by a factor of 1 - beta**step.
-    # (EPSILON is scaled along, for the exporter takes a bare "+ 1e-8" for "+ 0" and drops it.)
-    short1, short2 = 1 - beta1**step, (1 - beta2**step).sqrt()
-    direction = momentum / (variance.sqrt() + EPSILON * short2)
-    weights = weights * (1 - rate * WEIGHT_DECAY) - direction * (rate * short2 / short1)
-    return {"next_weights": weights, "next_momentum": momentum, "next_variance": variance, "loss": value}
+    momentum = BETAS[0] * momentum + (1 - BETAS[0]) * slopes
+    variance = BETAS[1] * variance + (1 - BETAS[1]) * slopes * slopes
+    move = OPTIMIZERS[optimizer](model, slopes, momentum, variance, step.float())
+    rate = learning_rate.float() * schedule(step.float(), steps.float())
+    weights = weights * (1 - rate * WEIGHT_DECAY) - move * rate
+    return {
+        "next_weights": weights,
+        "next_momentum": momentum,
+        "next_variance": variance,
+        "loss": value / labels,
+    }

@@ -1,7 +1,8 @@
 """The training loop. Every random number comes from the LCG, so a browser can repeat a run."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from likeliest.decoding.rng import Lcg, seed_from
 from likeliest.errors import InputError
 from likeliest.objectives.graphs import manifest, runtime
 from likeliest.objectives.graphs.runtime import Tensors
-from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, STEPS_PER_CUT
+from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, SHARD, SHARDS, STEPS_PER_CUT
 from likeliest.objectives.settings import Settings
 
 Weights = NDArray[np.float32]
@@ -23,29 +24,30 @@ class Diverged(InputError):
         super().__init__(f"training diverged at step {step}. Try a smaller learning rate.")
 
 
+def _run(settings: Settings, job: str, tensors: Mapping[str, Any]) -> Tensors:
+    return runtime.run(settings.model, settings.positions, job, tensors)
+
+
 def initial_weights(settings: Settings, vocabulary_size: int) -> Weights:
-    count = manifest.parameters(settings.model, vocabulary_size)
+    count = manifest.parameters(settings, vocabulary_size)
     uniforms = Lcg(seed_from(f"train:{settings.seed}:weights")).uniforms(count)
-    return runtime.run(settings.model, "initial", {"uniforms": uniforms, **settings.numbers()})["weights"]
+    return _run(settings, "initial", {"uniforms": uniforms, **settings.numbers()})["weights"]
 
 
-def batch_stream(
+def shard_stream(
     settings: Settings, stream: NDArray[Any], vocabulary_size: int, seed: str
 ) -> Iterator[Tensors]:
-    """Batches without end. Windows and masks draw apart, so one seed gives all four the same text."""
+    """Endless shards. Windows and masks draw apart, so one seed gives all four models the same text."""
     places, masks = Lcg(seed_from(seed)), Lcg(seed_from(f"{seed}:masks"))
-    given: dict[str, Any] = {
-        "stream": np.asarray(stream, np.int32),
-        "vocabulary_size": float(vocabulary_size),
-    }
-    given |= settings.numbers()
+    numbers = settings.numbers() | {"vocabulary_size": float(vocabulary_size)}
+    given = {name: np.asarray(value) for name, value in numbers.items()} | {"stream": stream.astype(np.int32)}
     while True:
-        cut = runtime.run(
-            settings.model, "windows", given | {"uniforms": places.uniforms(STEPS_PER_CUT * BATCH)}
-        )
-        for window in np.split(cut["windows"], STEPS_PER_CUT):
-            uniforms = masks.uniforms(BATCH * DRAWS * CONTEXT).reshape(BATCH, DRAWS, CONTEXT)
-            yield runtime.run(settings.model, "batch", given | {"window": window, "uniforms": uniforms})
+        windows = _run(settings, "windows", given | {"uniforms": places.uniforms(STEPS_PER_CUT * BATCH)})[
+            "windows"
+        ]
+        for window in windows.reshape(-1, SHARD, CONTEXT + 1):
+            uniforms = masks.uniforms(SHARD * DRAWS * CONTEXT).reshape(SHARD, DRAWS, CONTEXT)
+            yield _run(settings, "batch", given | {"window": window, "uniforms": uniforms})
 
 
 class Run:
@@ -55,18 +57,25 @@ class Run:
         self.settings = settings
         self.step = 0
         self.weights = initial_weights(settings, vocabulary_size)
-        self.batch: Tensors = {}  # the latest
-        self._batches = batch_stream(settings, stream, vocabulary_size, f"train:{settings.seed}")
+        self.shards: list[Tensors] = []  # of the latest batch
+        self._shards = shard_stream(settings, np.asarray(stream), vocabulary_size, f"train:{settings.seed}")
         self._momentum = self._variance = np.zeros_like(self.weights)
         self._numbers = settings.numbers()
 
     def advance(self) -> float:
         """Take one step, and return the loss of its batch before the update."""
         self.step += 1
-        self.batch = next(self._batches)
-        state = {"weights": self.weights, "momentum": self._momentum, "variance": self._variance}
-        given = {**state, **self.batch, **self._numbers, "step": float(self.step)}
-        after = runtime.run(self.settings.model, "step", given)
+        self.shards = list(islice(self._shards, SHARDS))
+        given: dict[str, Any] = {
+            "weights": self.weights,
+            "momentum": self._momentum,
+            "variance": self._variance,
+        }
+        for number, shard in enumerate(self.shards):
+            given[f"sums{number}"] = _run(self.settings, "gradient", given | shard)["sums"]
+        after = _run(
+            self.settings, self.settings.optimizer, given | self._numbers | {"step": float(self.step)}
+        )
         loss = float(after["loss"])
         if not math.isfinite(loss) or not np.isfinite(after["next_weights"]).all():
             raise Diverged(self.step)
@@ -78,7 +87,7 @@ class Run:
 def watching(on_step: OnStep | None, vocabulary_size: int) -> OnStep:
     """`on_step`, which also stops a run whose loss is twice both its first and that of a blind guess.
 
-    AdamW's steps are bounded, so a run that goes wrong seldom reaches NaN. Its loss only climbs.
+    Either optimiser's steps are bounded, so a run that goes wrong seldom reaches NaN. Its loss only climbs.
     """
     ceiling = math.inf
 

@@ -49,4 +49,6 @@ def claim(folder: Path, model: str) -> tuple[Path, Path]:
 def save(folder: Path, saved: weights.Saved, result: Record) -> None:
     weights_file, result_file = claim(folder, saved.settings.model)
     write_whole(weights_file, weights.dumps(saved))
-    write_record(result_file, {"data": saved.data, "weights": file_digest(weights_file), **result})
+    write_record(
+        result_file, {"data": saved.data, "text": saved.text, "weights": file_digest(weights_file), **result}
+    )

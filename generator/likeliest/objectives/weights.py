@@ -16,7 +16,7 @@ from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD, SPECIALS, Vocabulary
 from likeliest.objectives.training import Weights
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,17 @@ class Saved:
     vocabulary: Vocabulary
     data: str  # "course", "control" or "corpus"
     weights: Weights
+    text: str = ""  # the name of the corpus
 
 
-def shapes(model: str, vocabulary_size: int) -> dict[str, tuple[int, ...]]:
+def shapes(settings: Settings, vocabulary_size: int) -> dict[str, tuple[int, ...]]:
     """The matrices that make up the flat vector, in order."""
-    layout = manifest.current()["models"][model]["layout"]
+    layout = manifest.network(settings.model, settings.positions)["layout"]
     return {name: (vocabulary_size if rows < 0 else rows, columns) for name, (rows, columns) in layout}
 
 
-def matrices(model: str, weights: Weights, vocabulary_size: int) -> dict[str, Weights]:
-    layout = shapes(model, vocabulary_size)
+def matrices(settings: Settings, weights: Weights, vocabulary_size: int) -> dict[str, Weights]:
+    layout = shapes(settings, vocabulary_size)
     pieces = np.split(weights, np.cumsum([math.prod(shape) for shape in layout.values()])[:-1])
     return {name: piece.reshape(shape) for (name, shape), piece in zip(layout.items(), pieces, strict=True)}
 
@@ -45,8 +46,9 @@ def dumps(saved: Saved) -> bytes:
         "settings": asdict(saved.settings),
         "vocabulary": saved.vocabulary.tokens,
         "data": saved.data,
+        "text": saved.text,
     }
-    tensors = matrices(saved.settings.model, saved.weights, len(saved.vocabulary))
+    tensors = matrices(saved.settings, saved.weights, len(saved.vocabulary))
     return safetensors.numpy.save(tensors, {"likeliest": json.dumps(about)})
 
 
@@ -66,14 +68,19 @@ def _read(file: Any) -> Saved:
     if "likeliest" not in (file.metadata() or {}):
         raise InputError("these weights were not saved by Likeliest.")
     about = json.loads(file.metadata()["likeliest"])
-    if about["version"] != VERSION:
-        raise InputError(f"its format has version {about['version']!r}, and this Likeliest reads {VERSION}.")
+    if about["version"] == 1:  # one scale served every weight
+        old = {"initial_scale": Settings.initial_scale} | about["settings"]
+        about |= {"settings": old | {"embedding_scale": old["initial_scale"]}, "text": ""}
+    elif about["version"] != VERSION:
+        raise InputError(
+            f"its format has version {about['version']!r}, and this Likeliest reads up to {VERSION}."
+        )
     settings, tokens = Settings(**about["settings"]), about["vocabulary"]
-    texts = all(isinstance(text, str) for text in (about["data"], *tokens))
+    texts = all(isinstance(text, str) for text in (about["data"], about["text"], *tokens))
     if not texts or tuple(tokens[:FIRST_WORD]) != SPECIALS or len(tokens) == FIRST_WORD:
         raise InputError("its vocabulary is damaged.")
 
-    layout = shapes(settings.model, len(tokens))
+    layout = shapes(settings, len(tokens))
     found = {name: file.get_slice(name) for name in file.keys()}  # noqa: SIM118 (the file is no dict)
     kinds = {name: (tuple(tensor.get_shape()), tensor.get_dtype()) for name, tensor in found.items()}
     if kinds != {name: (shape, "F32") for name, shape in layout.items()}:
@@ -81,4 +88,4 @@ def _read(file: Any) -> Saved:
     weights = np.concatenate([file.get_tensor(name).ravel() for name in layout])
     if not np.isfinite(weights).all():
         raise InputError("some of its weights are not finite numbers.")
-    return Saved(settings, Vocabulary(tokens[FIRST_WORD:]), about["data"], weights)
+    return Saved(settings, Vocabulary(tokens[FIRST_WORD:]), about["data"], weights, about["text"])

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from likeliest.errors import InputError
 
-VERSION = 1
+VERSION = 2
 
 
 def pack_text(text: str) -> str:

@@ -35,10 +35,11 @@ interface Props extends OnExperiment {
   input?: (node: number) => ComponentChildren;
   keep?: number[];
   rowNote?: (node: number) => string;
+  above?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function TreeFigure({ experiment, shows, input, keep, rowNote, children, ...frame }: Props) {
+export function TreeFigure({ experiment, shows, input, keep, rowNote, above, children, ...frame }: Props) {
   const table = experiment.table.value;
   const joints = shows !== "conditionals";
   const exact = joints ? experiment.exact.value : undefined;
@@ -67,6 +68,7 @@ export function TreeFigure({ experiment, shows, input, keep, rowNote, children, 
       data={() => (exact || !joints ? treeSheet(table, exact?.q, joints) : undefined)}
       caption={notes.join(" ").trim()}
     >
+      {above}
       {joints && !exact ? (
         <Waiting />
       ) : (

@@ -167,7 +167,7 @@ expose({
   },
 });
 
-start(figures, Command);
+start(figures, { Sharing: Command });
 acceptDropsAndPastes();
 addEventListener("beforeunload", (event) => atRisk() && event.preventDefault());
 // So that the first large job does not wait for the worker to start. A failure is met again, and shown, then.

@@ -107,10 +107,10 @@ function EditableTree() {
       controls={resultsShown.value ? shaping : <ShowResults />}
       input={editable ? input : undefined}
       keep={[chosenNode()]}
+      above={<Provenance table={experiment.table.value} />}
       rowNote={keptMass(experiment.table.value)}
     >
       {editable && <NodeActions />}
-      <Provenance table={experiment.table.value} />
     </TreeFigure>
   );
 }

@@ -4,12 +4,13 @@ import { Figure } from "../../figures/figure";
 import { percent } from "../../figures/format";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { Lines, Panel, Pick, PickSeed, PickWorld, seedBar, spell } from "./parts";
-import { chosenRun, MODELS, runsOf, seed, t, type Way, WORDS, WORLDS, world } from "./results";
+import { conditions } from "./conditions";
+import { Lines, Panel, Pick, seedBar, spell } from "./parts";
+import { MODELS, t, type Way, WORDS, WORLDS } from "./results";
 
 const WRITERS = ["gpt", "prefix", "bert"] as const;
 const RATES = ["polarity", "adjective"] as const;
-const KINDS = ["valid", "true"] as const;
+const STARTS = ["writing", "continuing"] as const;
 const GAPS = ["rating", "adjective"] as const;
 const PROMPTS = ["alone", "fullWindow"] as const;
 
@@ -18,28 +19,32 @@ const word = field("flip", "food_adjective", oneOf(WORDS));
 const rate = field("rate", "polarity", oneOf(RATES));
 const writer = field("writer", "bert", oneOf(WRITERS));
 
+const flips = conditions("flips");
+
 export function Flips() {
-  const title = t("flipsTitle", { word: t(`the_${word.value}`) });
+  const title = t("flipsTitle", { word: t(`the_${word.value}`), runs: t(flips.recipe.value) });
   return (
     <Figure
       name="flips"
       title={title}
       source="stored"
-      settings={() => ({ flip: word.value })}
+      settings={() => ({ flip: word.value, recipe: flips.recipe.value })}
       data={() => ({
         columns: [t("world"), t("model"), t("seed"), ...WORDS.map((each) => t(each))],
         rows: WORLDS.flatMap((name) =>
           MODELS.flatMap((model) =>
-            runsOf(model, name).map((run) => [
-              t(name),
-              t(model),
-              run.settings.seed,
-              ...WORDS.map((each) => run.flips[each]),
-            ]),
+            flips
+              .runs(model, name)
+              .map((run) => [t(name), t(model), run.settings.seed, ...WORDS.map((each) => run.flips[each])]),
           ),
         ),
       })}
-      controls={<Pick label="flip" value={word} among={WORDS} />}
+      controls={
+        <>
+          <Pick label="flip" value={word} among={WORDS} />
+          <flips.PickRecipe />
+        </>
+      }
       caption={t("barsCaption")}
     >
       <div class="panels">
@@ -51,7 +56,7 @@ export function Flips() {
                 seedBar(
                   t(model),
                   model,
-                  runsOf(model, name).map((run) => run.flips[word.value]),
+                  flips.runs(model, name).map((run) => run.flips[word.value]),
                 ),
               )}
               rules={[{ value: word.value === "conjunction" ? 0 : 1, label: t("byTheRule") }]}
@@ -63,18 +68,20 @@ export function Flips() {
   );
 }
 
+const fills = conditions("fills");
+
 export function Fills() {
   const ways = MODELS.flatMap((model) => {
-    const runs = runsOf(model, world.value);
+    const runs = fills.runs(model);
     return (Object.keys(runs[0].fills) as Way[]).map((way) => ({ model, way, runs }));
   });
-  const title = t(`fillsTitle_${rate.value}`, { world: t(world.value) });
+  const title = t(`fillsTitle_${rate.value}`, { runs: fills.named() });
   return (
     <Figure
       name="fills"
       title={title}
       source="stored"
-      settings={() => ({ world: world.value, rate: rate.value })}
+      settings={() => ({ ...fills.settings(), rate: rate.value })}
       data={() => ({
         columns: [t("model"), t("method"), t("seed"), ...RATES.map((each) => t(each))],
         rows: ways.flatMap(({ model, way, runs }) =>
@@ -89,7 +96,8 @@ export function Fills() {
       controls={
         <>
           <Pick label="countAs" value={rate} among={RATES} />
-          <PickWorld />
+          <fills.PickRecipe />
+          <fills.PickWorld />
         </>
       }
       caption={t("barsCaption")}
@@ -109,66 +117,75 @@ export function Fills() {
   );
 }
 
+const writing = conditions("writing");
+
 export function Writing() {
   return (
     <Figure
       name="writing"
-      title={t("writingTitle", { samples: chosenRun("gpt").writing.samples, world: t(world.value) })}
+      title={t("writingTitle", { samples: writing.run("gpt").writing.samples, runs: writing.named() })}
       source="stored"
-      settings={() => ({ world: world.value, writer: writer.value, seed: seed.value })}
+      settings={() => ({ ...writing.settings(), writer: writer.value, seed: writing.seed.value })}
       data={() => ({
-        columns: [t("model"), t("seed"), t("valid"), t("true"), t("firstLine")],
+        columns: [t("model"), t("seed"), t("start"), t("valid"), t("true"), t("firstLine")],
         rows: WRITERS.flatMap((model) =>
-          runsOf(model, world.value).map(({ settings, writing }) => [
-            t(model),
-            settings.seed,
-            writing.valid,
-            writing.true,
-            spell(writing.examples[0].tokens),
-          ]),
+          writing
+            .runs(model)
+            .flatMap((run) =>
+              STARTS.map((start) => [
+                t(model),
+                run.settings.seed,
+                t(`start_${start}`),
+                run[start].valid,
+                run[start].true,
+                spell(run[start].examples[0].tokens),
+              ]),
+            ),
         ),
       })}
       controls={
         <>
           <Pick label="showLinesOf" value={writer} among={WRITERS} />
-          <PickSeed />
-          <PickWorld />
+          <writing.PickSeed />
+          <writing.PickRecipe />
+          <writing.PickWorld />
         </>
       }
       caption={t("barsCaption")}
     >
       <div class="panels">
-        {KINDS.map((kind) => (
-          <Panel key={kind} title={t(kind)}>
+        {STARTS.map((start) => (
+          <Panel key={start} title={t(`start_${start}`)}>
             <BarChart
-              label={t(kind)}
+              label={t(`start_${start}`)}
               bars={WRITERS.map((model) =>
                 seedBar(
                   t(model),
                   model,
-                  runsOf(model, world.value).map((run) => run.writing[kind]),
+                  writing.runs(model).map((run) => run[start].valid),
                 ),
               )}
             />
+            <p class="hint">{t("firstLinesOf", { model: t(writer.value), seed: writing.seed.value })}</p>
+            <Lines lines={writing.run(writer.value)[start].examples.slice(0, 2)} />
           </Panel>
         ))}
       </div>
-      <Panel title={t("firstLinesOf", { model: t(writer.value), seed: seed.value })}>
-        <Lines lines={chosenRun(writer.value).writing.examples} />
-      </Panel>
     </Figure>
   );
 }
 
+const outputs = conditions("outputs");
+
 export function Outputs() {
-  const run = chosenRun("t5");
+  const run = outputs.run("t5");
   const { free } = prompt.value === "alone" ? run : run.full_window;
   return (
     <Figure
       name="t5-outputs"
-      title={t("outputsTitle", { seed: seed.value, world: t(world.value) })}
+      title={t("outputsTitle", { seed: outputs.seed.value, runs: outputs.named() })}
       source="stored"
-      settings={() => ({ world: world.value, seed: seed.value, prompt: prompt.value })}
+      settings={() => ({ ...outputs.settings(), seed: outputs.seed.value, prompt: prompt.value })}
       data={() => ({
         columns: [t("gap"), t("output"), t("share")],
         rows: GAPS.flatMap((gap) =>
@@ -178,8 +195,9 @@ export function Outputs() {
       controls={
         <>
           <Pick label="prompt" value={prompt} among={PROMPTS} />
-          <PickSeed />
-          <PickWorld />
+          <outputs.PickSeed />
+          <outputs.PickRecipe />
+          <outputs.PickWorld />
         </>
       }
       caption={t("outputsCaption", { exact: percent(free.exact_rating) })}

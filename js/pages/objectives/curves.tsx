@@ -1,26 +1,34 @@
 /** Learning curves. Every seed is drawn, thinly, behind the median. */
-import { Choice } from "../../figures/controls";
+import { More } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { brief, fixed, percent, whole } from "../../figures/format";
 import { type Colour, DASHES, Legend } from "../../figures/legend";
 import { type Axis, LineChart, type Point, type Rule, type Series } from "../../figures/lines";
 import type { Sheet } from "../../figures/sheet";
+import type { Change, Recipe } from "../../models/manifest";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { Panel, Pick, PickWorld } from "./parts";
-import { type Checkpoint, MODELS, median, type Run, runsOf, stored, t, type World, world } from "./results";
+import { conditions } from "./conditions";
+import { Panel, Pick } from "./parts";
+import {
+  type Checkpoint,
+  MODELS,
+  type Model,
+  median,
+  type Run,
+  runsOf,
+  stored,
+  t,
+  type World,
+} from "./results";
 
 const COSTS = ["step", "scored_tokens", "flops"] as const;
 const REVIEWS = ["heldOut", "seen"] as const;
 type Cost = (typeof COSTS)[number];
 const UNITS = { step: 1, scored_tokens: 1e6, flops: 1e12 };
 
-const T5_RUNS = [...runsOf("t5", "course"), ...runsOf("t5", "course", "t5")];
-const T5_STEPS = [...new Set(T5_RUNS.map((run) => String(run.settings.steps)))];
-
 const cost = field<Cost>("axis", "step", oneOf(COSTS));
 const reviews = field("reviews", "heldOut", oneOf(REVIEWS));
-const t5Steps = field("t5steps", T5_STEPS[T5_STEPS.length - 1], oneOf(T5_STEPS));
 
 interface Group {
   label: string;
@@ -87,27 +95,49 @@ const sheetOf = (groups: Group[]): Sheet => ({
   ),
 });
 
-const groupOf = (model: (typeof MODELS)[number], name: World): Group => ({
+const groupOf = (model: Model, name: World, recipe: Recipe = "classic"): Group => ({
   label: t(model),
   colour: model,
-  runs: runsOf(model, name),
+  runs: runsOf(model, name, recipe),
 });
 
+function AccuracyPanel({ title, groups, world }: { title: string; groups: Group[]; world: World }) {
+  return (
+    <Panel title={title}>
+      <LineChart
+        label={t("curvesLabel", { models: title })}
+        height={195}
+        x={costAxis(groups, "step")}
+        y={accuracyAxis(t("ratingHeldOut"))}
+        series={withMedians(groups, "step", () => "accuracy")}
+        rules={baselines(world).map(({ y }) => ({ y }))}
+      />
+    </Panel>
+  );
+}
+
+const curves = conditions("curves");
+
 export function Curves() {
-  const groups = MODELS.map((model) => groupOf(model, world.value));
+  const groups = MODELS.map((model) => groupOf(model, curves.world.value, curves.recipe.value));
   const seen = reviews.value === "seen";
   return (
     <Figure
       name="curves"
-      title={t("curvesTitle", { world: t(world.value) })}
+      title={t("curvesTitle", { runs: curves.named() })}
       source="stored"
-      settings={() => ({ world: world.value, axis: cost.value, reviews: reviews.value })}
+      settings={() => ({ ...curves.settings(), axis: cost.value, reviews: reviews.value })}
       data={() => sheetOf(groups)}
       controls={
         <>
           <Pick label="against" value={cost} among={COSTS} />
-          <PickWorld />
-          <Pick label="reviews" value={reviews} among={REVIEWS} />
+          <curves.PickRecipe />
+          <More summary={t("more")}>
+            <div class="row">
+              <curves.PickWorld />
+              <Pick label="reviews" value={reviews} among={REVIEWS} />
+            </div>
+          </More>
         </>
       }
       caption={t("medianCaption")}
@@ -121,7 +151,7 @@ export function Curves() {
               x={costAxis(groups, cost.value)}
               y={accuracyAxis(t(seen ? "ratingSeen" : "ratingHeldOut"))}
               series={withMedians([group], cost.value, () => (seen ? "seen_accuracy" : "accuracy"))}
-              rules={baselines(world.value)}
+              rules={baselines(curves.world.value)}
             />
           </Panel>
         ))}
@@ -161,36 +191,43 @@ export function Density() {
   );
 }
 
+const losses = conditions("loss");
+
 export function LineLoss() {
-  const runs = runsOf("gpt", world.value);
-  const { floor } = stored.baselines[world.value];
+  const runs = losses.runs("gpt");
+  const { floor } = stored.baselines[losses.world.value];
   const heldOut: Group = { label: t("heldOut"), colour: "gpt", runs };
   const groups: Group[] = [heldOut, { label: t("seen"), colour: "ink", dash: DASHES[2], runs }];
-  const ceiling = 0.65;
+  const [lowest, ceiling] = [0.45, 0.65];
   const series = withMedians(groups, "step", (group) => (group === heldOut ? "line_loss" : "seen_line_loss"));
   return (
     <Figure
       name="line-loss"
-      title={t("lossTitle", { world: t(world.value) })}
+      title={t("lossTitle", { runs: losses.named() })}
       source="stored"
-      settings={() => ({ world: world.value, floor })}
+      settings={() => ({ ...losses.settings(), floor })}
       data={() => ({
         columns: [t("seed"), t("step"), t("heldOut"), t("seen")],
         rows: runs.flatMap((run) =>
           run.curve.map((at) => [run.settings.seed, at.step, at.line_loss, at.seen_line_loss]),
         ),
       })}
-      controls={<PickWorld />}
+      controls={
+        <>
+          <losses.PickRecipe />
+          <losses.PickWorld />
+        </>
+      }
       caption={t("lossCaption", { first: fixed(median(runs.map(({ curve }) => curve[0].line_loss)), 1) })}
     >
       <Legend keys={groups} />
       <LineChart
-        label={t("lossTitle", { world: t(world.value) })}
+        label={t("lossTitle", { runs: losses.named() })}
         x={costAxis(groups, "step")}
-        y={{ label: t("natsPerToken"), domain: [0.45, ceiling], format: (loss) => fixed(loss, 2) }}
+        y={{ label: t("natsPerToken"), domain: [lowest, ceiling], format: (loss) => fixed(loss, 2) }}
         series={series.map((line) => ({
           ...line,
-          points: line.points.filter(([, loss]) => loss <= ceiling),
+          points: line.points.filter(([, loss]) => loss >= lowest && loss <= ceiling),
         }))}
         rules={[{ y: floor, label: t("floor", { floor: fixed(floor) }) }]}
       />
@@ -198,40 +235,55 @@ export function LineLoss() {
   );
 }
 
-export function T5Curves() {
-  const groups = new Map<string, Group>();
-  for (const run of T5_RUNS.filter(({ settings }) => String(settings.steps) === t5Steps.value)) {
-    const label = t("variant", { span: run.settings.span_length, scale: run.settings.initial_scale });
-    groups.set(label, { label, colour: "t5", runs: [...(groups.get(label)?.runs ?? []), run] });
-  }
+const compared = conditions("recipes");
+
+export function Recipes() {
+  const world = compared.world.value;
+  const both = (model: Model): Group[] => [
+    { ...groupOf(model, world), label: `${t(model)} · ${t("classic")}`, colour: "muted", dash: DASHES[1] },
+    { ...groupOf(model, world, "modern"), label: `${t(model)} · ${t("modern")}` },
+  ];
   return (
     <Figure
-      name="t5-curves"
-      title={t("t5Title", { steps: whole(Number(t5Steps.value)) })}
+      name="recipes"
+      title={t("recipesTitle", { runs: t(world) })}
       source="stored"
-      settings={() => ({ world: "course", steps: t5Steps.value })}
-      data={() => sheetOf([...groups.values()])}
-      controls={
-        <Choice
-          label={t("steps")}
-          value={t5Steps}
-          options={T5_STEPS.map((n) => [n, whole(Number(n))] as const)}
-        />
-      }
-      caption={t("t5Caption")}
+      settings={() => ({ world })}
+      data={() => sheetOf(MODELS.flatMap(both))}
+      controls={<compared.PickWorld />}
+      caption={t("recipesCaption")}
     >
       <div class="panels two">
-        {[...groups.values()].map((group) => (
-          <Panel key={group.label} title={group.label}>
-            <LineChart
-              label={group.label}
-              height={195}
-              x={costAxis([group], "step")}
-              y={accuracyAxis(t("ratingHeldOut"))}
-              series={seedLines(group, "step", "accuracy").map((line, i) => ({ ...line, dash: DASHES[i] }))}
-              rules={baselines("course").map(({ y }) => ({ y }))}
-            />
-          </Panel>
+        {MODELS.map((model) => (
+          <AccuracyPanel key={model} title={t(model)} groups={both(model)} world={world} />
+        ))}
+      </div>
+    </Figure>
+  );
+}
+
+const ABLATED = ["bert", "t5"] as const;
+const CHANGES: Change[] = ["positions", "scale", "optimizer"];
+const ablated = field("ablated", "t5", oneOf(ABLATED));
+
+export function Ablation() {
+  const model = ablated.value;
+  const groups = (["modern", ...CHANGES.map((change) => `without_${change}` as const)] as const).map(
+    (name): Group => ({ label: t(name), colour: model, runs: runsOf(model, "course", name) }),
+  );
+  return (
+    <Figure
+      name="ablation"
+      title={t("ablationTitle", { model: t(model) })}
+      source="stored"
+      settings={() => ({ world: "course", model })}
+      data={() => sheetOf(groups)}
+      controls={<Pick label="model" value={ablated} among={ABLATED} />}
+      caption={t("medianCaption")}
+    >
+      <div class="panels two">
+        {groups.map((group) => (
+          <AccuracyPanel key={group.label} title={group.label} groups={[group]} world="course" />
         ))}
       </div>
     </Figure>

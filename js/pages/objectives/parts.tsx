@@ -4,7 +4,7 @@ import type { Bar } from "../../figures/bars";
 import { type Bound, Choice } from "../../figures/controls";
 import { percent, showToken } from "../../figures/format";
 import type { Colour } from "../../figures/legend";
-import { mean, SEEDS, seed, t, WORLDS, type Written, world } from "./results";
+import { mean, t, type Written } from "./results";
 
 type Key = Parameters<typeof t>[0];
 
@@ -13,12 +13,6 @@ export function Pick<T extends Key>(props: { label: Key; value: Bound<T>; among:
   const options = props.among.map((option) => [option, t(option)] as const);
   return <Choice label={t(props.label)} value={props.value} options={options} />;
 }
-
-export const PickWorld = () => <Pick label="world" value={world} among={WORLDS} />;
-
-export const PickSeed = () => (
-  <Choice label={t("seed")} value={seed} options={SEEDS.map((each) => [each, each] as const)} />
-);
 
 export const Panel = ({ title, children }: { title: string; children: ComponentChildren }) => (
   <div>

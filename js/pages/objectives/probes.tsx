@@ -1,25 +1,17 @@
 /** Linear probes, alone and beside the comparisons that say what they mean. */
+import type { ComponentChildren } from "preact";
 import { type Bar, BarChart } from "../../figures/bars";
 import { Choice } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { fixed, percent } from "../../figures/format";
 import type { Colour } from "../../figures/legend";
-import type { Sheet } from "../../figures/sheet";
+import type { ExportedSettings, Sheet } from "../../figures/sheet";
+import type { Recipe } from "../../models/manifest";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { Panel, PickWorld, seedBar } from "./parts";
-import {
-  MODELS,
-  mean,
-  type ReadOut,
-  type Repeats,
-  runsOf,
-  SEEDS,
-  t,
-  WORLDS,
-  type World,
-  world,
-} from "./results";
+import { conditions } from "./conditions";
+import { Panel, seedBar } from "./parts";
+import { MODELS, mean, type ReadOut, type Repeats, runsOf, SEEDS, t, WORLDS, type World } from "./results";
 
 type Kind = "probes" | "probes_untrained" | "probes_hidden";
 interface Probe {
@@ -35,9 +27,9 @@ interface Shown {
 const COUNTS = Object.keys(runsOf("gpt", "course")[0].probe_bag_of_words);
 const count = field("k", COUNTS[COUNTS.length - 1], oneOf(COUNTS));
 
-const probesOf = (kind: Kind, name: World): Probe[] =>
+const probesOf = (kind: Kind, name: World, recipe: Recipe): Probe[] =>
   MODELS.flatMap((model) => {
-    const runs = runsOf(model, name);
+    const runs = runsOf(model, name, recipe);
     return (Object.keys(runs[0][kind]) as ReadOut[]).map((readOut) => ({
       label: `${t(model)} · ${t(`read_${readOut}`)}`,
       colour: model,
@@ -73,18 +65,24 @@ const sheetOf = (panels: Shown[]): Sheet => ({
   ),
 });
 
-function Probed(props: { name: string; title: string; panels: Shown[]; inOneWorld?: boolean }) {
+function Probed(props: {
+  name: string;
+  title: string;
+  panels: Shown[];
+  controls: ComponentChildren;
+  settings: ExportedSettings;
+}) {
   return (
     <Figure
       name={props.name}
       title={props.title}
       source="stored"
-      settings={() => ({ labels: count.value, ...(props.inOneWorld && { world: world.value }) })}
+      settings={() => ({ labels: count.value, ...props.settings })}
       data={() => sheetOf(props.panels)}
       controls={
         <>
           <Choice label={t("labels")} value={count} options={COUNTS.map((k) => [k, k] as const)} />
-          {props.inOneWorld && <PickWorld />}
+          {props.controls}
         </>
       }
       caption={t("probesCaption")}
@@ -100,22 +98,47 @@ function Probed(props: { name: string; title: string; panels: Shown[]; inOneWorl
   );
 }
 
+const [probed, hidden] = [conditions("probes"), conditions("hidden")];
+
 export function Probes() {
+  const { world, recipe } = probed.settings();
   const words: Probe = {
     label: t("bagOfWords"),
     colour: "muted",
-    seeds: [runsOf("gpt", world.value)[0].probe_bag_of_words],
+    seeds: [runsOf("gpt", world)[0].probe_bag_of_words],
   };
   const panels = [
-    { title: t("probes"), probes: probesOf("probes", world.value) },
-    { title: t("probes_untrained"), probes: [...probesOf("probes_untrained", world.value), words] },
+    { title: t("probes"), probes: probesOf("probes", world, recipe) },
+    { title: t("probes_untrained"), probes: [...probesOf("probes_untrained", world, recipe), words] },
   ];
+  const title = t("probesTitle", { runs: probed.named() });
   return (
-    <Probed name="probes" title={t("probesTitle", { world: t(world.value) })} panels={panels} inOneWorld />
+    <Probed
+      name="probes"
+      title={title}
+      panels={panels}
+      settings={{ world, recipe }}
+      controls={
+        <>
+          <probed.PickRecipe />
+          <probed.PickWorld />
+        </>
+      }
+    />
   );
 }
 
 export function HiddenProbes() {
-  const panels = WORLDS.map((name) => ({ title: t(name), probes: probesOf("probes_hidden", name) }));
-  return <Probed name="probes-hidden" title={t("hiddenTitle")} panels={panels} />;
+  const recipe = hidden.recipe.value;
+  const panels = WORLDS.map((name) => ({ title: t(name), probes: probesOf("probes_hidden", name, recipe) }));
+  const title = t("hiddenTitle", { runs: t(recipe) });
+  return (
+    <Probed
+      name="probes-hidden"
+      title={title}
+      panels={panels}
+      settings={{ recipe }}
+      controls={<hidden.PickRecipe />}
+    />
+  );
 }

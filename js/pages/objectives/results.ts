@@ -1,14 +1,13 @@
-/** The study's stored runs, and the choices that several figures share. */
+/** The study's stored runs. */
 import type { Sheet } from "../../figures/sheet";
-import type { ModelName } from "../../models/manifest";
+import type { Change, ModelName, Recipe } from "../../models/manifest";
 import { boot } from "../../shell/boot";
-import { oneOf } from "../../shell/codecs";
 import { labels } from "../../shell/labels";
-import { field } from "../../shell/link";
 
 export const t = labels<typeof import("../../../site/labels/en/objectives.json")>("objectives");
 
 export const WORLDS = ["course", "control"] as const;
+export const RECIPES: Recipe[] = ["classic", "modern"];
 export const WORDS = ["food_adjective", "conjunction", "staff_adjective"] as const;
 export type Model = ModelName;
 export type World = (typeof WORLDS)[number];
@@ -44,13 +43,14 @@ export type Repeats = Record<string, number[]>;
 
 /** A run has only those of the later fields that apply to its model and group. */
 export interface Run {
-  group: "headline" | "sparse" | "t5" | "bert";
+  group: "headline" | "modern" | "sparse" | `without_${Change}`;
   world: World;
-  settings: { model: Model; seed: string; steps: number; span_length: number; initial_scale: number };
+  settings: { model: Model; seed: string };
   curve: Checkpoint[];
   flips: Record<(typeof WORDS)[number], number>;
   fills: Record<Way, { polarity: number; adjective: number }>;
   writing: Written;
+  continuing: Written;
   free: FreeOutputs;
   full_window: { free: FreeOutputs };
   probes: Record<ReadOut, Repeats>;
@@ -74,23 +74,23 @@ export const stored = boot.data as {
   runs: Run[];
   draws: Record<Model, Draw[]>;
   baselines: Record<World, Record<"always_ok" | "conjunction" | "floor" | "true_lines", number>>;
-  summary: Record<World, Sheet>;
-  t5Variants: Sheet;
-  bertVariants: Sheet;
+  /** For the opening figure: a draw in which each model shows all that it can do. */
+  telling: Record<Model, Draw>;
+  summary: Record<Recipe, Record<World, Sheet>>;
+  ablation: Sheet;
   claims: Record<"learning" | "abilities", Sheet>;
 };
 
 export const MODELS = Object.keys(stored.draws) as Model[];
 
-export const runsOf = (model: Model, world: World, group: Run["group"] = "headline"): Run[] =>
-  stored.runs.filter((run) => run.settings.model === model && run.world === world && run.group === group);
+export function runsOf(model: Model, world: World, of: Recipe | Run["group"] = "classic"): Run[] {
+  const group = of === "classic" ? "headline" : of;
+  return stored.runs.filter(
+    (run) => run.settings.model === model && run.world === world && run.group === group,
+  );
+}
 
 export const SEEDS = runsOf("gpt", "course").map((run) => run.settings.seed);
-
-export const world = field<World>("world", "course", oneOf(WORLDS));
-export const seed = field("seed", SEEDS[0], oneOf(SEEDS));
-
-export const chosenRun = (model: Model): Run => runsOf(model, world.value)[SEEDS.indexOf(seed.value)];
 
 export const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
 

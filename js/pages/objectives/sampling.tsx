@@ -1,5 +1,5 @@
 /** The trained GPT under a temperature slider: exact chances, with samples as the check. */
-import { Slider } from "../../figures/controls";
+import { More, Slider } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { fixed, probability, whole } from "../../figures/format";
 import { DASHES, Legend } from "../../figures/legend";
@@ -7,8 +7,9 @@ import { type Axis, LineChart, type Point, type Series } from "../../figures/lin
 import type { Codec } from "../../shell/codecs";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { Lines, PickSeed, PickWorld } from "./parts";
-import { chosenRun, type Run, runsOf, seed, stored, t, world } from "./results";
+import { conditions } from "./conditions";
+import { Lines } from "./parts";
+import { type Run, runsOf, stored, t } from "./results";
 
 type Exact = Run["bridge"]["exact"][number];
 
@@ -22,13 +23,15 @@ const temperature = field("t", 1, stop);
 /** How many equally likely lines would have the same entropy. */
 const variety = (point: Exact) => 2 ** point.true_bits;
 
+const sampling = conditions("sampling");
+
 export function ExactSampling() {
-  const runs = runsOf("gpt", world.value);
-  const { exact, sampled } = chosenRun("gpt").bridge;
+  const runs = sampling.runs("gpt");
+  const { exact, sampled } = sampling.run("gpt").bridge;
   const now = exact[STOPS.indexOf(temperature.value)];
   const away = ({ temperature: at }: { temperature: number }) => Math.abs(at - temperature.value);
   const nearest = sampled.reduce((best, each) => (away(each) < away(best) ? each : best));
-  const all = stored.baselines[world.value].true_lines;
+  const all = stored.baselines[sampling.world.value].true_lines;
 
   const x: Axis = { label: t("temperature"), domain: [0, STOPS[STOPS.length - 1]] };
   const curve = (points: Exact[], of: (point: Exact) => number) =>
@@ -40,9 +43,9 @@ export function ExactSampling() {
   return (
     <Figure
       name="exact-sampling"
-      title={t("samplingTitle", { seed: seed.value, world: t(world.value) })}
+      title={t("samplingTitle", { seed: sampling.seed.value, runs: sampling.named() })}
       source="stored"
-      settings={() => ({ world: world.value, seed: seed.value, temperature: temperature.value })}
+      settings={() => ({ ...sampling.settings(), seed: sampling.seed.value, temperature: temperature.value })}
       data={() => ({
         columns: [t("temperature"), t("valid"), t("true"), t("variety"), t("sampledValid"), t("sampledTrue")],
         rows: exact.map((point) => {
@@ -66,8 +69,13 @@ export function ExactSampling() {
             stops={STOPS}
             show={(at) => fixed(at, 1)}
           />
-          <PickSeed />
-          <PickWorld />
+          <More summary={t("more")}>
+            <div class="row">
+              <sampling.PickSeed />
+              <sampling.PickRecipe />
+              <sampling.PickWorld />
+            </div>
+          </More>
         </>
       }
     >

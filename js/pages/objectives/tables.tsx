@@ -2,8 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { DataTable, Figure } from "../../figures/figure";
 import type { ExportedSettings, Sheet } from "../../figures/sheet";
-import { PickWorld } from "./parts";
-import { stored, t, world } from "./results";
+import { conditions } from "./conditions";
+import { stored, t } from "./results";
 
 interface Props {
   name: string;
@@ -22,33 +22,30 @@ function Tabled({ sheet, settings, ...frame }: Props) {
   );
 }
 
+const summary = conditions("summary");
+
 export const Summary = () => (
   <Tabled
     name="summary"
-    title={t("summaryTitle", { world: t(world.value) })}
-    sheet={stored.summary[world.value]}
+    title={t("summaryTitle", { runs: summary.named() })}
+    sheet={stored.summary[summary.recipe.value][summary.world.value]}
     caption={t("summaryCaption")}
-    settings={{ world: world.value }}
-    controls={<PickWorld />}
+    settings={summary.settings()}
+    controls={
+      <>
+        <summary.PickRecipe />
+        <summary.PickWorld />
+      </>
+    }
   />
 );
 
-export const BertVariants = () => (
+export const AblationTable = () => (
   <Tabled
-    name="bert-table"
-    title={t("bertTitle")}
-    sheet={stored.bertVariants}
-    caption={t("bertCaption")}
-    settings={{ world: "course" }}
-  />
-);
-
-export const T5Variants = () => (
-  <Tabled
-    name="t5-table"
-    title={t("variantsTitle")}
-    sheet={stored.t5Variants}
-    caption={t("variantsCaption")}
+    name="ablation-table"
+    title={t("ablationTableTitle")}
+    sheet={stored.ablation}
+    caption={t("ablationCaption")}
     settings={{ world: "course" }}
   />
 );

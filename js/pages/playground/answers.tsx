@@ -5,14 +5,34 @@ import { Figure } from "../../figures/figure";
 import { showToken } from "../../figures/format";
 import { Answer, follow } from "./follow";
 import { asker } from "./loading";
-import { t } from "./page";
-import { ModelTitle, NoModels, showChance, UnknownWords, unknownAmong, weightsSettings } from "./parts";
+import { manifest, t, template } from "./page";
+import {
+  ModelTitle,
+  NoModels,
+  showChance,
+  UnknownWords,
+  unknownAmong,
+  WhoAnswers,
+  weightsSettings,
+} from "./parts";
 import { hasModels, LONGEST_TEXT, type Query, reviews } from "./query";
-import { gapIn, NO_WORD, writeQuestion } from "./question";
+import { gapIn, NO_WORD, type Question, writeQuestion } from "./question";
 import { ReviewTools, SeenMark } from "./review";
+import type { Asked } from "./run_group";
 
 const WORDS_SHOWN = 4;
 const CONTEXT_SHOWN = 3;
+
+/** T5 has answered a review of the usual form with a word that cannot stand in the blank. */
+function strays(
+  { asked, decoder, best }: { asked: Asked; decoder?: string[]; best: { word: string }[] },
+  { words, blank }: Question,
+): boolean {
+  const usual = words.every((word, i) => i === blank || template[i]?.includes(word));
+  return (
+    Boolean(decoder) && asked.model.step > 0 && usual && template[blank]?.includes(best[0].word) === false
+  );
+}
 
 export function answersFigure(name: string, query: Query) {
   const followed = follow(() => {
@@ -113,6 +133,7 @@ export function answersFigure(name: string, query: Query) {
       caption={hasModels(query) && t("answersCaption")}
     >
       <p class="asked-text">{query.text.value}</p>
+      <WhoAnswers query={query} />
       <Answer of={followed} class={query === reviews ? "answers" : ""}>
         {({ question, cards }) => (
           <>
@@ -122,6 +143,9 @@ export function answersFigure(name: string, query: Query) {
                 <ModelCard key={card.asked.model.settings.model} {...card} />
               ))}
             </div>
+            {query === reviews && cards.some((card) => strays(card, question)) && (
+              <p class="notice">{t("t5Strays", { context: manifest.context })}</p>
+            )}
             <p class="marks">
               {query === reviews && <SeenMark words={question.words} />}{" "}
               <UnknownWords words={unknownWords()} />

@@ -9,14 +9,13 @@ import { field } from "../../shell/link";
 import { Answer, follow } from "./follow";
 import { asker } from "./loading";
 import { MODEL_NAMES, manifest, t } from "./page";
-import { NoModels, WeightsPicker, weightsSettings } from "./parts";
-import { reviews } from "./query";
+import { NoModels, WeightsPicker, WhoAnswers, weightsSettings } from "./parts";
+import { attentionModel as chosen, reviews } from "./query";
 import { gapIn } from "./question";
 
 const KINDS = ["encoder", "self", "cross"] as const;
 const [SMALLEST_CELL, LARGEST_CELL, TYPE_SIZE] = [14, 24, 12];
 
-const chosen = field("looks", "gpt", codecs.oneOf(MODEL_NAMES));
 const kind = field("attention", "cross", codecs.oneOf(KINDS));
 const layer = field("layer", 1, codecs.whole(1, manifest.layers));
 const head = field("head", 1, codecs.whole(1, manifest.heads));
@@ -154,6 +153,7 @@ export function attentionFigure() {
       }
       caption={t("attentionCaption")}
     >
+      <WhoAnswers query={reviews} />
       <Answer of={followed} class="attention">
         {() => <Grid />}
       </Answer>

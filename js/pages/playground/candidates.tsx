@@ -7,7 +7,7 @@ import type { ModelName } from "../../models/manifest";
 import { Answer, follow } from "./follow";
 import { asker } from "./loading";
 import { slots, t, template } from "./page";
-import { NoModels, showChance, WeightsPicker, weightsSettings } from "./parts";
+import { NoModels, showChance, WeightsPicker, WhoAnswers, weightsSettings } from "./parts";
 import { reviews } from "./query";
 import { gapIn, NO_WORD, writeQuestion } from "./question";
 import { isPositive } from "./review";
@@ -108,6 +108,7 @@ export function candidatesFigure() {
       controls={<WeightsPicker />}
       caption={t("candidatesCaption")}
     >
+      <WhoAnswers query={reviews} />
       <Answer of={followed} class="candidates">
         {({ text, columns }) => {
           if (!text) return <p class="notice">{t("noAdjective", { word: template[SLOT - 1][0] })}</p>;

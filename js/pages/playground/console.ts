@@ -1,6 +1,7 @@
 /** What the page offers to the console and to tests, as `likeliest.NAME`. */
-import { faultIn, type RunSettings } from "../../models/manifest";
-import { asker, trainer } from "./loading";
+import { optionOf } from "../../decoding/settings";
+import { faultIn, type Recipe, type RunSettings } from "../../models/manifest";
+import { asker, trainers } from "./loading";
 import { manifest, WORLDS, type World } from "./page";
 import { STEPS_A_JOB, textOf } from "./run";
 
@@ -11,30 +12,34 @@ function hashOf(weights: Float32Array): string {
   return bytes.reduce(mix, 0xcbf29ce484222325n).toString(16).padStart(16, "0");
 }
 
+interface Options extends Record<string, unknown> {
+  world?: World;
+  recipe?: Recipe;
+  workers?: number;
+}
+
 /** Trains one model in a review world. The other options are the settings, in camelCase. */
-export async function train({
-  world = "course",
-  ...options
-}: { world?: World } & Record<string, unknown> = {}) {
-  const named = Object.entries(options).map(([name, value]) => [
-    name.replace(/[A-Z]/g, "_$&").toLowerCase(),
-    value,
-  ]);
-  const asked = {
-    ...manifest.defaults,
-    ...Object.fromEntries(named.filter(([, value]) => value !== undefined)),
+export async function train({ world = "course", recipe = "classic", workers = 2, ...options }: Options = {}) {
+  const named = Object.entries(options).map(([name, value]) => [optionOf(name).replaceAll("-", "_"), value]);
+  const changes = Object.fromEntries(named.filter(([, value]) => value !== undefined));
+  const fixedScale = "initial_scale" in changes && { fan_in: false };
+  const asked = { ...manifest.defaults, ...manifest.recipes[recipe], ...fixedScale, ...changes };
+  const settings = { ...asked, seed: String(asked.seed) } as RunSettings;
+  const known = {
+    world: WORLDS.includes(world),
+    recipe: Object.hasOwn(manifest.recipes, recipe),
+    workers: workers >= 1,
   };
-  const settings: RunSettings = { ...asked, seed: String(asked.seed) };
-  const fault = WORLDS.includes(world) ? faultIn(settings, manifest) : "world";
+  const fault = Object.entries(known).find(([, holds]) => !holds)?.[0] ?? faultIn(settings, manifest);
   if (fault) throw new RangeError(`${fault} is not an option, or cannot have that value`);
 
-  const [text, worker] = [await textOf(world), trainer()];
-  let progress = await worker.call("begin", settings, text.vocabularySize);
+  const text = await textOf(world);
+  let progress = await trainers.idlest.call("begin", settings, text.vocabularySize);
   const [losses, times]: number[][] = [[], []];
   while (progress.step < settings.steps) {
     const count = Math.min(STEPS_A_JOB, settings.steps - progress.step);
     const started = performance.now();
-    const done = await worker.call("advance", settings, text, progress, count);
+    const done = await trainers.advance(workers > 1 ? 1 : Infinity, settings, text, progress, count);
     times.push((performance.now() - started) / count);
     losses.push(...done.losses);
     progress = done.progress;

@@ -4,7 +4,7 @@
  */
 import { batch } from "@preact/signals";
 import { typed } from "./own_text";
-import { own } from "./query";
+import { askedText, own, questions } from "./query";
 import { Run } from "./run";
 import { corpus, ownRuns, reviewRuns } from "./run_group";
 
@@ -20,6 +20,8 @@ const hasWork = () =>
 
 const snapshot = () => ({
   corpus: corpus.value,
+  askedText: askedText.value,
+  questions,
   texts: TEXTS.map(({ value }) => value),
   groups: GROUPS.map(({ runs, preferred }) => ({
     runs: runs.value.map((run) => run.pack()),
@@ -29,7 +31,8 @@ const snapshot = () => ({
 
 function unpack(sent: ReturnType<typeof snapshot>): void {
   batch(() => {
-    corpus.value = sent.corpus;
+    [corpus.value, askedText.value] = [sent.corpus, sent.askedText];
+    for (const [key, question] of sent.questions) questions.set(key, question);
     for (const [i, text] of TEXTS.entries()) text.value = sent.texts[i];
     for (const [i, group] of GROUPS.entries()) {
       const runs = sent.groups[i].runs.map(Run.unpack);

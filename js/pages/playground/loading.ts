@@ -1,12 +1,13 @@
 /** Brings in the runtime, the graphs, the reviews and the stored weights, each when it is first needed. */
 import { signal } from "@preact/signals";
-import { ModelWorker, type SetUp } from "../../models/client";
-import type { Model, ModelName } from "../../models/manifest";
+import { ModelWorker, type SetUp, Trainers } from "../../models/client";
+import type { Model, ModelName, Recipe } from "../../models/manifest";
 import { Refusal } from "../../models/refusal";
 import { readWeights } from "../../models/weights";
 import { loadPacked } from "../../shell/assets";
 import { unpack } from "../../shell/bytes";
 import { given, manifest, template, type World } from "./page";
+import { MODERN } from "./recipe";
 
 export const files = signal({ asked: 0, arrived: 0 });
 
@@ -33,7 +34,8 @@ const asset = once(async (name: string) => {
 });
 
 const prepare = once(async (): Promise<SetUp> => {
-  const names = [...new Set(Object.values(manifest.models).flatMap(({ graphs }) => Object.values(graphs)))];
+  const networks = Object.values(manifest.models).flatMap((model) => Object.values(model.networks));
+  const names = [...new Set(networks.flatMap(({ graphs }) => Object.values(graphs)))];
   const [wasm, graphs] = await Promise.all(
     [given.runtime, names].map((list) => Promise.all(list.map((name) => asset(name)))),
   );
@@ -44,11 +46,7 @@ const prepare = once(async (): Promise<SetUp> => {
 export const asker = new ModelWorker(prepare);
 
 const cores = Math.min(Object.keys(manifest.models).length, navigator.hardwareConcurrency || 2);
-const trainers = Array.from({ length: cores }, () => new ModelWorker(prepare));
-
-/** A worker starts only when all those before it are busy. */
-export const trainer = (): ModelWorker =>
-  trainers.reduce((best, worker) => (worker.load < best.load ? worker : best));
+export const trainers = new Trainers(cores, prepare);
 
 /** A world's reviews, as token ids. */
 export const reviewsOf = once(async (world: World) => {
@@ -60,13 +58,13 @@ export const reviewsOf = once(async (world: World) => {
   return { train: lines.slice(0, given.trainingReviews), heldOut: lines.slice(given.trainingReviews) };
 });
 
-export const storedModel = once(async (world: World, model: ModelName) => {
-  const name = `weights-${world}-${model}`;
+export const storedModel = once(async (recipe: Recipe, world: World, model: ModelName) => {
+  const name = `weights-${recipe}-${world}-${model}`;
   return readWeights(manifest, await unpack(await asset(name)), name);
 });
 
 export const untrainedModel = once(async (model: ModelName): Promise<Model> => {
-  const settings = { ...manifest.defaults, model };
+  const settings = { ...MODERN, model };
   const { weights } = await asker.call("begin", settings, given.vocabulary.length);
-  return { settings, vocabulary: given.vocabulary, data: "course", step: 0, weights };
+  return { settings, vocabulary: given.vocabulary, data: "course", text: "", step: 0, weights };
 });

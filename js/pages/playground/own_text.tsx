@@ -5,17 +5,16 @@ import { ENCODINGS } from "../../figures/encodings";
 import { Figure } from "../../figures/figure";
 import { percent, showToken, whole } from "../../figures/format";
 import type { Corpus } from "../../models/corpus";
-import { joinTokens } from "../../models/corpus_tokens";
 import { Refusal } from "../../models/refusal";
-import { trainer } from "./loading";
+import { trainers } from "./loading";
 import { explain, manifest, t } from "./page";
-import { own } from "./query";
-import { writeQuestion } from "./question";
-import { corpus } from "./run_group";
+import { askAbout, isPlain } from "./query";
+import type { NamedCorpus } from "./run";
+import { corpus, ownRuns } from "./run_group";
 
 const MAX_BYTES = manifest.corpus.megabytes * 2 ** 20;
 const COMMONEST_SHOWN = 12;
-const EXAMPLE_LENGTH = 12;
+const [EXAMPLE_LENGTH, NAME_LENGTH] = [12, 20];
 /** A browser takes seconds to lay out a text box that holds megabytes, so a long paste is used without being shown. */
 const LONGEST_SHOWN = 50_000;
 
@@ -36,16 +35,25 @@ async function take(name: string, read: () => Promise<Corpus>): Promise<void> {
     reading.value = false;
     problem.value = typeof outcome === "string" ? outcome : "";
     if (typeof outcome === "string") return;
-    corpus.value = { ...outcome, name };
-    suggestQuestion(outcome);
+    // The same text again is the same corpus, so that its runs can go on.
+    const known = [corpus.value, ...ownRuns.runs.value.map(({ data }) => data as NamedCorpus | null)];
+    corpus.value = known.find((other) => other && alike(other, outcome)) ?? { ...outcome, name };
+    askAbout({ text: corpus.value.name, vocabulary: outcome.vocabulary }, exampleFrom(outcome));
   });
 }
 
-let pasted = 0;
+function alike(one: Corpus, other: Corpus): boolean {
+  const same = (a: ArrayLike<unknown>, b: ArrayLike<unknown>) =>
+    a.length === b.length && Array.prototype.every.call(a, (item, i) => item === b[i]);
+  return (["vocabulary", "train", "heldOut"] as const).every((part) => same(one[part], other[part]));
+}
 
-function takeText(text: string, name = t("pastedText", { number: ++pasted })): void {
+const firstWords = (text: string) =>
+  `${[...text.trimStart().slice(0, 200).replace(/\s+/g, " ")].slice(0, NAME_LENGTH).join("").trimEnd()}…`;
+
+function takeText(text: string, name = firstWords(text)): void {
   lastFile.value = null;
-  void take(name, () => trainer().call("makeCorpus", text.slice(0, MAX_BYTES + 1), name));
+  void take(name, () => trainers.idlest.call("makeCorpus", text.slice(0, MAX_BYTES + 1), name));
 }
 
 function takeFile(file: File, named = ENCODINGS[0]): void {
@@ -57,22 +65,19 @@ function takeFile(file: File, named = ENCODINGS[0]): void {
       .catch(() => {
         throw new Refusal("unreadable", { name: file.name });
       });
-    return trainer().call("readCorpus", new Uint8Array(content), named, file.name);
+    return trainers.idlest.call("readCorpus", new Uint8Array(content), named, file.name);
   });
 }
 
 /** Starts the reader off with the longest stretch of known words, up to a point, that the models do not train on. */
-function suggestQuestion({ heldOut, vocabulary }: Corpus): void {
+function exampleFrom({ heldOut, vocabulary }: Corpus): string[] {
   let [stretch, words]: string[][] = [[], []];
   for (const id of heldOut) {
-    const plain = id >= manifest.specials.length && !/[\n_＿[\]【】]/.test(vocabulary[id]);
-    stretch = plain ? [...stretch, vocabulary[id]] : [];
+    stretch = isPlain(vocabulary[id]) ? [...stretch, vocabulary[id]] : [];
     if (stretch.length > words.length) words = stretch;
     if (words.length === EXAMPLE_LENGTH) break;
   }
-  const blank = Math.floor(words.length / 2);
-  own.text.value = writeQuestion({ words, blank });
-  own.opening.value = joinTokens(words.slice(0, Math.min(blank, 3)));
+  return words;
 }
 
 const lessonText = () => [...document.querySelectorAll(".chapter > p")].map((p) => p.textContent).join("\n");

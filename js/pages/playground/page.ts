@@ -1,5 +1,5 @@
 /** What the build gives this page (see publish/pages/playground.py), and its words. */
-import type { Manifest, ModelName } from "../../models/manifest";
+import type { Manifest, ModelName, RunSettings } from "../../models/manifest";
 import { Refusal } from "../../models/refusal";
 import { boot } from "../../shell/boot";
 import { labels } from "../../shell/labels";
@@ -9,8 +9,7 @@ export type World = (typeof WORLDS)[number];
 
 export interface ReferenceRun {
   world: World;
-  model: ModelName;
-  seed: string;
+  settings: RunSettings;
   curve: [step: number, loss: number, accuracy: number][];
 }
 

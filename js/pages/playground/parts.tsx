@@ -4,7 +4,7 @@ import { paint } from "../../figures/legend";
 import type { ExportedSettings } from "../../figures/sheet";
 import { joinTokens } from "../../models/corpus_tokens";
 import { t, WORLDS } from "./page";
-import { type Query, reviews, WEIGHTS, weights } from "./query";
+import { askedText, hasModels, type Query, reviews, WEIGHTS, weights, weightsInUse } from "./query";
 import { type Asked, world } from "./run_group";
 
 export const WorldChoice = () => (
@@ -13,7 +13,7 @@ export const WorldChoice = () => (
 
 /** Its summary always says which weights are answering. */
 export function WeightsPicker() {
-  const summary = t(`using.${weights.value}`, { world: t(`world.${world.value}`) });
+  const summary = t(`using.${weightsInUse.value}`, { world: t(`world.${world.value}`) });
   return (
     <More summary={summary}>
       <div class="row">
@@ -38,9 +38,21 @@ export function ModelTitle({ asked: { model, run } }: { asked: Asked }) {
   );
 }
 
-export const NoModels = ({ query }: { query: Query }) => (
-  <p class="notice">{t(query === reviews ? "noRuns" : "noOwnRuns")}</p>
-);
+export function NoModels({ query }: { query: Query }) {
+  const name = askedText.value?.text;
+  return (
+    <p class="notice">{query === reviews ? t("noRuns") : name ? t("noRunsOn", { name }) : t("noOwnRuns")}</p>
+  );
+}
+
+/** Says whose models these are, where the controls alone would mislead. */
+export function WhoAnswers({ query }: { query: Query }) {
+  if (query === reviews)
+    return weights.value !== weightsInUse.value && <p class="notice">{t("storedInstead")}</p>;
+  return (
+    hasModels(query) && <p class="panel-title who">{t("modelsOf", { name: askedText.value?.text ?? "" })}</p>
+  );
+}
 
 /** Of one width, so that bars and columns line up. Nothing possible is printed as zero. */
 export const showChance = (p: number): string => (p < 0.001 ? "<0.001" : probability(Math.min(p, 0.9999)));
@@ -54,4 +66,6 @@ export const UnknownWords = ({ words }: { words: string[] }) =>
   words.length ? <span class="unknown-words">{t("unknownWords", { words: words.join(", ") })}</span> : null;
 
 export const weightsSettings = (query: Query): ExportedSettings =>
-  query === reviews ? { weights: weights.value, world: world.value } : { weights: "mine" };
+  query === reviews
+    ? { weights: weightsInUse.value, world: world.value }
+    : { weights: "mine", corpus: askedText.value?.text ?? null };

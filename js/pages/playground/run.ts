@@ -3,14 +3,14 @@ import { batch, signal } from "@preact/signals";
 import type { Corpus } from "../../models/corpus";
 import type { Model, RunSettings } from "../../models/manifest";
 import type { Progress } from "../../models/training";
-import { reviewsOf, trainer } from "./loading";
+import { reviewsOf, trainers } from "./loading";
 import { explain, given, slots, template, type World } from "./page";
 
 export type NamedCorpus = Corpus & { name: string };
 export type Data = World | NamedCorpus;
 
-export const STEPS_A_JOB = 5;
-const STEPS_A_MEASURE = { world: 25, corpus: 50 };
+export const STEPS_A_JOB = 10;
+const STEPS_A_MEASURE = { world: 20, corpus: 50 };
 /** Figures that ask a model recompute when it changes, so it follows its training only now and then. */
 const STEPS_A_SNAPSHOT = 100;
 
@@ -49,6 +49,7 @@ export class Run {
   readonly goal = signal(0);
   readonly problem = signal("");
   private working = false;
+  private static underWay = 0;
 
   /** Weights that were opened, not trained here, have a `file` and no `data`. */
   constructor(
@@ -76,8 +77,8 @@ export class Run {
     if (!progress || data === null) return this.model.peek();
     const about =
       typeof data === "string"
-        ? { vocabulary: given.vocabulary, data }
-        : { vocabulary: data.vocabulary, data: "corpus" };
+        ? { vocabulary: given.vocabulary, data, text: "" }
+        : { vocabulary: data.vocabulary, data: "corpus", text: data.name };
     return { settings, ...about, step: progress.step, weights: progress.weights };
   }
 
@@ -116,6 +117,7 @@ export class Run {
 
   private async work(data: Data): Promise<void> {
     this.working = true;
+    Run.underWay++;
     try {
       while (this.running) {
         const next = await this.advanced(data);
@@ -131,6 +133,7 @@ export class Run {
       this.pause();
     }
     this.working = false;
+    Run.underWay--;
   }
 
   private async advanced(data: Data): Promise<History> {
@@ -140,16 +143,22 @@ export class Run {
     if (record.progress) {
       const { step } = record.progress;
       const count = Math.max(1, Math.min(STEPS_A_JOB - (step % STEPS_A_JOB), this.goal.value - step));
-      const { progress, losses } = await trainer().call("advance", settings, text, record.progress, count);
+      const { progress, losses } = await trainers.advance(
+        Run.underWay,
+        settings,
+        text,
+        record.progress,
+        count,
+      );
       Object.assign(record, { progress, losses: record.losses.concat(losses) });
-    } else record.progress = await trainer().call("begin", settings, text.vocabularySize);
+    } else record.progress = await trainers.idlest.call("begin", settings, text.vocabularySize);
 
     const model = this.latest(record.progress) as Model;
     const every = STEPS_A_MEASURE[typeof data === "string" ? "world" : "corpus"];
     if (model.step % every && model.step !== this.goal.value) return record;
     const score = await scoreOf(model, data);
     const opening = typeof data === "string" ? given.firstReview.slice(0, 1) : [];
-    const [line] = await trainer().call("write", model, opening, {
+    const [line] = await trainers.idlest.call("write", model, opening, {
       method: "greedy",
       longest: given.longestLine,
     });
@@ -159,7 +168,7 @@ export class Run {
 
 async function scoreOf(model: Model, data: Data): Promise<number> {
   if (typeof data !== "string")
-    return trainer().call("heldOutLoss", model, data.heldOut, given.heldOutBatches);
+    return trainers.idlest.call("heldOutLoss", model, data.heldOut, given.heldOutBatches);
   const { heldOut } = await reviewsOf(data);
-  return trainer().call("accuracy", model, heldOut, slots.verdict, template[slots.verdict]);
+  return trainers.idlest.call("accuracy", model, heldOut, slots.verdict, template[slots.verdict]);
 }

@@ -1,32 +1,20 @@
 /** A set of runs, and the settings of the next ones. The reviews have one, and the reader's own text another. */
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { Model, NumericSetting, RunSettings } from "../../models/manifest";
+import type { Model, RunSettings } from "../../models/manifest";
 import * as codecs from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { MODEL_NAMES, manifest, WORLDS } from "./page";
+import { MODEL_NAMES, WORLDS } from "./page";
+import { settingFields } from "./recipe";
 import { type Data, type NamedCorpus, Run } from "./run";
 
-export const LONGEST_SEED = 40;
 /** A step on a vocabulary of 2,000 costs more, and a short text is soon learnt by heart. */
 const CORPUS_STEPS = 500;
-
-function settingFields(prefix: string, defaults: RunSettings) {
-  const number = (key: string, name: NumericSetting, codec = codecs.number) =>
-    field(prefix + key, defaults[name], codec(...manifest.limits[name]));
-  return {
-    seed: field(`${prefix}seed`, defaults.seed, codecs.text(LONGEST_SEED)),
-    steps: number("steps", "steps", codecs.whole),
-    learning_rate: number("rate", "learning_rate"),
-    mask_rate: number("mask", "mask_rate"),
-    span_length: number("span", "span_length"),
-    shift: field(`${prefix}shift`, defaults.shift, codecs.flag),
-    causal: field(`${prefix}causal`, defaults.causal, codecs.flag),
-  };
-}
 
 export class RunGroup {
   readonly models;
   readonly fields;
+  readonly recipe;
+  readonly settingsOf;
   readonly runs = signal<Run[]>([]);
   /** The same runs, with those last started or picked first. Questions go to the first of each model. */
   readonly preferred = signal<Run[]>([]);
@@ -34,24 +22,18 @@ export class RunGroup {
   constructor(
     readonly prefix: string,
     readonly data: ReadonlySignal<Data | null>,
-    readonly defaults: RunSettings,
+    readonly budget: Partial<RunSettings> = {},
   ) {
     this.models = field(`${prefix}models`, [...MODEL_NAMES], codecs.listOf(codecs.oneOf(MODEL_NAMES)));
-    this.fields = settingFields(prefix, defaults);
+    ({
+      fields: this.fields,
+      recipe: this.recipe,
+      settingsOf: this.settingsOf,
+    } = settingFields(prefix, budget));
   }
 
-  /** A setting that makes no difference to a model keeps its default, so changing it repeats no run. */
   readonly drafts = computed(() =>
-    MODEL_NAMES.filter((model) => this.models.value.includes(model)).map((model): RunSettings => {
-      const used = Object.entries(this.fields).filter(
-        ([name]) => name === "seed" || manifest.models[model].settings.includes(name),
-      );
-      return {
-        ...this.defaults,
-        model,
-        ...Object.fromEntries(used.map(([name, { value }]) => [name, value])),
-      };
-    }),
+    MODEL_NAMES.filter((model) => this.models.value.includes(model)).map(this.settingsOf),
   );
 
   /** The runs that the controls describe. */
@@ -119,5 +101,5 @@ export const world = field("world", "course", codecs.oneOf(WORLDS));
 /** Never a field: the reader's text stays out of links. */
 export const corpus = signal<NamedCorpus | null>(null);
 
-export const reviewRuns = new RunGroup("", world, manifest.defaults);
-export const ownRuns = new RunGroup("own-", corpus, { ...manifest.defaults, steps: CORPUS_STEPS });
+export const reviewRuns = new RunGroup("", world);
+export const ownRuns = new RunGroup("own-", corpus, { steps: CORPUS_STEPS });

@@ -8,9 +8,10 @@ import type { Model } from "../../models/manifest";
 import { Refusal } from "../../models/refusal";
 import { MAX_WEIGHTS_BYTES, readWeights, writeWeights } from "../../models/weights";
 import { goToPart } from "../../shell/start";
-import { explain, given, manifest, t, WORLDS } from "./page";
+import { explain, given, manifest, t, WORLDS, type World } from "./page";
 import { showLine } from "./parts";
-import { weights } from "./query";
+import { askAbout, attentionModel, weights } from "./query";
+import { recipeOf, scaleOf, settingsFor } from "./recipe";
 import { type Run, smoothLoss } from "./run";
 import { ownRuns, type RunGroup, reviewRuns, world } from "./run_group";
 
@@ -22,28 +23,54 @@ export function dashOf(group: RunGroup, run: Run): string {
   return DASHES[earlier % DASHES.length];
 }
 
-/** How a run differs from the default one, in words. */
-export function changesOf(group: RunGroup, { settings, data, file }: Run): string {
-  if (data === null) return file;
-  const changed = (Object.keys(group.fields) as (keyof RunGroup["fields"])[])
-    .filter((name) => settings[name] !== group.defaults[name])
-    .map((name) => t(`setting.${name}`) + (settings[name] === false ? "" : ` ${settings[name]}`));
-  const source = typeof data !== "string" ? [data.name] : data === WORLDS[0] ? [] : [t(`world.${data}`)];
-  return [...source, ...changed].join(" · ") || t("unchanged");
+const NAMED = ["seed", "steps", "learning_rate", "mask_rate", "span_length", "shift", "causal"] as const;
+
+/** What a run was trained on, its recipe, and how it departs from that, in words. */
+export function changesOf(group: RunGroup, { settings, data, file, model }: Run): string {
+  const recipe = recipeOf(settings);
+  const usual = settingsFor(recipe ?? "modern", group.budget);
+  const scale = scaleOf(settings);
+  const parts = [
+    settings.positions !== usual.positions && t(`with.${settings.positions}`),
+    scale !== scaleOf(usual) &&
+      (scale ? t(`with.${scale}`) : t("with.scale", { scale: settings.embedding_scale })),
+    settings.optimizer !== usual.optimizer && t(`optimizer.${settings.optimizer}`),
+  ];
+  const changed = NAMED.filter((name) => settings[name] !== usual[name]).map(
+    (name) => t(`setting.${name}`) + (settings[name] === false ? "" : ` ${settings[name]}`),
+  );
+  const trainedOn =
+    typeof data === "string" ? data : (data?.name ?? (model.value?.text || model.value?.data));
+  const source =
+    group === ownRuns
+      ? trainedOn !== file && t("onText", { name: trainedOn ?? "" })
+      : trainedOn === WORLDS[1] && t(`world.${trainedOn}`);
+  return [file, source, ...(recipe ? [t(`recipe.${recipe}`)] : parts), ...changed]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function ask(group: RunGroup, run: Run): void {
-  run.model.value = run.latest();
+  const model = run.latest() as Model;
+  run.model.value = model;
   group.prefer(run);
-  const trainedIn = WORLDS.find((name) => name === run.model.value?.data);
-  if (group === reviewRuns && trainedIn) [weights.value, world.value] = ["mine", trainedIn];
+  if (group === ownRuns) askAbout(model);
+  else
+    [weights.value, world.value, attentionModel.value] = ["mine", model.data as World, model.settings.model];
   goToPart(group === reviewRuns ? "ask" : "ask-own");
 }
+
+const nameOfText = ({ text, data }: Model) =>
+  text
+    .replace(/\.\w+$/, "")
+    .match(/[\p{L}\p{M}\p{N}]+/gu)
+    ?.join("-")
+    .slice(0, 40) ?? data;
 
 function save(run: Run): void {
   const model = run.latest() as Model;
   download(
-    `likeliest-${model.data}-${model.settings.model}-${model.step}.safetensors`,
+    `likeliest-${nameOfText(model)}-${model.settings.model}-${model.step}.safetensors`,
     writeWeights(manifest, model),
     "application/octet-stream",
   );
@@ -62,7 +89,7 @@ async function open(file: File): Promise<void> {
     WORLDS.some((name) => name === model.data) && model.vocabulary.join() === given.vocabulary.join();
   const group = ofReviews ? reviewRuns : ownRuns;
   const run = group.add(model.settings, null, file.name);
-  run.model.value = model;
+  run.model.value = ofReviews ? model : { ...model, text: model.text || file.name };
   ask(group, run);
 }
 
@@ -136,7 +163,16 @@ function Row({ group, run }: { group: RunGroup; run: Run }) {
   );
 }
 
-export function RunList({ group }: { group: RunGroup }) {
+export const RunList = ({ group }: { group: RunGroup }) =>
+  group.runs.value.length > 0 && (
+    <ol class="runs">
+      {group.runs.value.map((run) => (
+        <Row key={run.number} group={group} run={run} />
+      ))}
+    </ol>
+  );
+
+export function OpenWeights({ id }: { id: string }) {
   const problem = useSignal("");
   const onFile = (file: File) =>
     open(file).then(
@@ -145,21 +181,7 @@ export function RunList({ group }: { group: RunGroup }) {
     );
   return (
     <>
-      {group.runs.value.length > 0 && (
-        <ol class="runs">
-          {group.runs.value.map((run) => (
-            <Row key={run.number} group={group} run={run} />
-          ))}
-        </ol>
-      )}
-      <div class="controls">
-        <FileButton
-          id={`${group.prefix}open-weights`}
-          label={t("openWeights")}
-          accept=".safetensors"
-          onFile={onFile}
-        />
-      </div>
+      <FileButton id={id} label={t("openWeights")} accept=".safetensors" onFile={onFile} />
       {problem.value && (
         <p class="problem" role="alert">
           {problem.value}

@@ -1,19 +1,20 @@
-/** Training, live: the controls, the two curves, and the list of runs. */
-import { Button, bound, More, NumberField, TextField, Toggle } from "../../figures/controls";
+/** Training, live: the two curves, and the list of runs. */
 import { Figure } from "../../figures/figure";
 import { percent, whole } from "../../figures/format";
 import { Legend } from "../../figures/legend";
 import { LineChart, type Point, type Series } from "../../figures/lines";
 import { replacements } from "../../models/client";
-import { given, MODEL_NAMES, manifest, t } from "./page";
-import { WorldChoice } from "./parts";
+import type { RunSettings } from "../../models/manifest";
+import { given, t } from "./page";
+import { scaleOf } from "./recipe";
 import { LOSS_WINDOW, type Run, smoothLoss } from "./run";
-import { LONGEST_SEED, type RunGroup, reviewRuns, world } from "./run_group";
+import { type RunGroup, reviewRuns, world } from "./run_group";
 import { changesOf, dashOf, RunList } from "./run_list";
+import { TrainingControls } from "./training_controls";
 
-const MOST_POINTS = 250;
+const [MOST_POINTS, FIRST_AXIS_END] = [250, 1000];
 /** The axis grows in a few jumps, since most of the learning comes early. */
-const AXIS_ENDS = [250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000];
+const AXIS_ENDS = [250, 500, 1000, 1500, 2500, 5000, 10_000, 25_000, 50_000, 100_000];
 
 function lossCurve({ record }: Run): Point[] {
   const { losses } = record.value;
@@ -22,11 +23,11 @@ function lossCurve({ record }: Run): Point[] {
   return (losses.length ? [...steps, losses.length] : []).map((step) => [step, smoothLoss(losses, step)]);
 }
 
+/** The stored runs of the chosen models, world, positions, first weights and optimiser. */
 function referenceOf(group: RunGroup) {
-  const shown = given.reference.filter(
-    (run) => run.world === world.value && group.models.value.includes(run.model),
-  );
-  return group === reviewRuns ? shown : [];
+  const kind = (of: RunSettings) => [of.model, of.positions, of.optimizer, scaleOf(of)].join();
+  const wanted = group === reviewRuns ? group.drafts.value.map(kind) : [];
+  return given.reference.filter((run) => run.world === world.value && wanted.includes(kind(run.settings)));
 }
 
 /** The part of a curve up to `end`, where it is cut on its way to the next point. */
@@ -40,13 +41,15 @@ function upTo(points: Point[], end: number): Point[] {
 function Curves({ group }: { group: RunGroup }) {
   const runs = group.runs.value.filter(({ data }) => data !== null);
   const reference = referenceOf(group);
-  const reached = runs.length ? Math.max(...runs.map(({ step }) => step)) : group.defaults.steps;
+  const reached = runs.length
+    ? Math.max(...runs.map(({ step }) => step))
+    : Math.min(group.fields.steps.value, FIRST_AXIS_END);
   const planned = Math.max(reached, 10, ...runs.map(({ settings }) => settings.steps));
   const end = Math.min(planned, AXIS_ENDS.find((step) => step >= reached) ?? planned);
   const x = { label: t("step"), domain: [0, end] as const, format: whole };
 
   const series = (column: 1 | 2, curveOf: (run: Run) => Point[]): Series[] => [
-    ...reference.map(({ model, curve }) => ({
+    ...reference.map(({ settings: { model }, curve }) => ({
       points: upTo(
         curve.map((point) => [point[0], point[column]]),
         end,
@@ -73,118 +76,12 @@ function Curves({ group }: { group: RunGroup }) {
     group === reviewRuns
       ? { label: t("accuracyAxis"), domain: [0, 1] as const, format: percent }
       : { label: t("heldOutAxis"), domain: nats };
-  return (
-    <div class="panels">
-      <LineChart
-        label={t("lossAxis")}
-        x={x}
-        y={{ label: t("lossAxis"), domain: nats }}
-        series={losses}
-        height={250}
-      />
-      <LineChart label={score.label} x={x} y={score} series={scores} height={250} />
-    </div>
-  );
-}
-
-function Buttons({ group }: { group: RunGroup }) {
-  const [current, drafts] = [group.current.value, group.drafts.value];
-  const running = group.runs.value.some((run) => run.running);
-  const fresh = current.length < drafts.length;
-  const possible = group.data.value !== null && (fresh || current.some((run) => !run.finished));
-  const verb = running ? "pause" : fresh || !possible ? "train" : "resume";
-  return (
-    <div class="row">
-      <Button
-        id={`${group.prefix}train`}
-        primary
-        disabled={!running && !possible}
-        onClick={() => (running ? group.pause() : group.train())}
-      >
-        {t(verb)}
-      </Button>
-      <Button id={`${group.prefix}one-step`} disabled={!possible} onClick={() => group.train(1)}>
-        {t("oneStep")}
-      </Button>
-      <Button id={`${group.prefix}reset`} disabled={!current.length} onClick={() => group.remove(current)}>
-        {t("reset")}
-      </Button>
-      {running && fresh && possible && (
-        <Button id={`${group.prefix}train-anew`} onClick={() => group.train()}>
-          {t("trainAnew")}
-        </Button>
-      )}
-    </div>
-  );
-}
-
-function Controls({ group }: { group: RunGroup }) {
-  const { fields, models, prefix } = group;
-  const included = (name: (typeof MODEL_NAMES)[number]) =>
-    bound(
-      () => models.value.includes(name),
-      (on) => {
-        models.value = MODEL_NAMES.filter((each) => (each === name ? on : models.value.includes(each)));
-      },
-    );
-  const mistake = (name: "shift" | "causal") =>
-    bound(
-      () => !fields[name].value,
-      (on) => {
-        fields[name].value = !on;
-      },
-    );
-  return (
-    <>
-      <Buttons group={group} />
-      <fieldset class="row model-toggles" aria-label={t("modelsToTrain")}>
-        {MODEL_NAMES.map((name) => (
-          <Toggle
-            key={name}
-            id={`${prefix}train-${name}`}
-            label={t(`model.${name}`)}
-            value={included(name)}
-          />
-        ))}
-      </fieldset>
-      <More summary={t("settings")}>
-        <div class="row">
-          <TextField
-            id={`${prefix}seed`}
-            label={t("setting.seed")}
-            value={fields.seed}
-            longest={LONGEST_SEED}
-          />
-          {(["steps", "learning_rate", "mask_rate", "span_length"] as const).map((name) => {
-            const [min, max] = manifest.limits[name];
-            return (
-              <NumberField
-                key={name}
-                id={prefix + name}
-                label={t(`setting.${name}`)}
-                value={fields[name]}
-                min={min}
-                max={max}
-                whole={name === "steps"}
-              />
-            );
-          })}
-          {group === reviewRuns && <WorldChoice />}
-        </div>
-        <div class="row">
-          {(["shift", "causal"] as const).map((name) => (
-            <Toggle
-              key={name}
-              id={`${prefix}no-${name}`}
-              label={t("mistake", { what: t(`setting.${name}`) })}
-              value={mistake(name)}
-            />
-          ))}
-        </div>
-        <p class="hint">{t("settingsHint")}</p>
-      </More>
-    </>
-  );
+  const loss = { label: t("lossAxis"), domain: nats };
+  const charts = [
+    <LineChart key="loss" label={loss.label} x={x} y={loss} series={losses} height={250} />,
+    <LineChart key="score" label={score.label} x={x} y={score} series={scores} height={250} />,
+  ];
+  return <div class="panels">{group === reviewRuns ? charts.toReversed() : charts}</div>;
 }
 
 export function trainingFigure(name: string, group: RunGroup) {
@@ -208,7 +105,7 @@ export function trainingFigure(name: string, group: RunGroup) {
           score,
         ]);
       }),
-      ...referenceOf(group).flatMap(({ model, seed, curve }) =>
+      ...referenceOf(group).flatMap(({ settings: { model, seed }, curve }) =>
         curve.map((point) => [t("stored"), t(`model.${model}`), `${t("setting.seed")} ${seed}`, ...point]),
       ),
     ],
@@ -224,7 +121,7 @@ export function trainingFigure(name: string, group: RunGroup) {
       source="live"
       data={data}
       settings={settings}
-      controls={group.data.value !== null && <Controls group={group} />}
+      controls={<TrainingControls group={group} />}
       caption={
         group === reviewRuns
           ? t("trainingCaption", { world: t(`world.${world.value}`) })
@@ -234,7 +131,7 @@ export function trainingFigure(name: string, group: RunGroup) {
       {group.data.value === null ? <p class="notice">{t("noCorpus")}</p> : <Curves group={group} />}
       {group === reviewRuns && (
         <Legend
-          keys={group.models.value.map((model) => ({
+          keys={[...new Set(referenceOf(group).map(({ settings }) => settings.model))].map((model) => ({
             label: t("storedRuns", { model: t(`model.${model}`) }),
             colour: model,
           }))}

@@ -1,7 +1,7 @@
 /** Lines written by each model, under a decoder from Lab 1. */
 import { computed } from "@preact/signals";
 import { MAX_BYTES } from "../../decoding/table";
-import { byRule } from "../../decoding/truncation";
+import { byRule, RULES } from "../../decoding/truncation";
 import { Button, Choice, More, NumberField, Slider, TextField } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { probability, scientific } from "../../figures/format";
@@ -21,15 +21,23 @@ import {
   UnknownWords,
   unknownAmong,
   WeightsPicker,
+  WhoAnswers,
   weightsSettings,
 } from "./parts";
 import { hasModels, LONGEST_TEXT, type Query, reviews } from "./query";
-import { LONGEST_SEED } from "./run_group";
+import { LONGEST_SEED } from "./recipe";
 
 const METHODS = ["greedy", "beam", "sample"] as const;
 const TEMPERATURES = [0, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85, 1, 1.2, 1.5, 1.75, 2, 2.5, 3, 4, 5];
 const [SAMPLES, WIDEST_BEAM] = [2, 8];
 const TREE = { branch: 3, depth: 3 };
+
+/** The decoder, in the decoding lab's link keys. */
+function inLab(decoder: Decoder): Record<string, number | null> {
+  if (decoder.method !== "sample") return { beam: decoder.method === "beam" ? decoder.width : null };
+  const rules = RULES.map((rule) => [RULE_CONTROLS[rule].key, decoder[rule] ?? null]);
+  return { t: decoder.temperature === 1 ? null : decoder.temperature, ...Object.fromEntries(rules) };
+}
 
 export function writingFigure(name: string, query: Query, prefix: string) {
   const method = field(`${prefix}decoder`, "sample", codecs.oneOf(METHODS));
@@ -45,7 +53,11 @@ export function writingFigure(name: string, query: Query, prefix: string) {
     const longest = given.longestLine;
     if (method.value === "greedy") return { method: "greedy", longest };
     if (method.value === "beam") return { method: "beam", longest, width: width.value };
-    const drawing = { count: SAMPLES, seed: seed.value, temperature: temperature.value };
+    const drawing = {
+      count: query === reviews ? 1 : SAMPLES,
+      seed: seed.value,
+      temperature: temperature.value,
+    };
     return { method: "sample", longest, ...drawing, ...truncationsOf(rules) };
   });
 
@@ -57,30 +69,37 @@ export function writingFigure(name: string, query: Query, prefix: string) {
     ];
     return async () => {
       const written = [];
+      const openings = query === reviews && opening.length ? [[], opening] : [opening];
       for (const asked of await models) {
         const title = t(`model.${asked.model.settings.model}`);
-        const lines = await asker.call("write", asked.model, opening, chosen);
+        const lines = [];
+        for (const start of openings)
+          for (const line of await asker.call("write", asked.model, start, chosen))
+            lines.push({ opening: start, line });
         const tree = await asker.call("nextSteps", asked.model, opening, title, TREE.branch, TREE.depth);
-        const link = pageLink("decoding", {
-          table: codecs.packedText(MAX_BYTES).write(tree),
-          at: "workbench",
-          marks: 1,
+        const table = codecs.packedText(MAX_BYTES).write(tree);
+        written.push({
+          asked,
+          title,
+          lines,
+          link: pageLink("decoding", { table, ...inLab(chosen), at: "workbench", marks: 1 }),
         });
-        written.push({ asked, title, lines, link });
       }
       return { opening, written };
     };
   });
 
-  function data() {
-    const { opening = [], written = [] } = followed.answer.value ?? {};
-    return {
-      columns: [t("model"), t("line"), t("logProbability")],
-      rows: written.flatMap(({ title, lines }) =>
-        lines.map(({ words, logP }) => [title, showLine([...opening, ...words]), logP]),
-      ),
-    };
-  }
+  const data = () => ({
+    columns: [t("model"), t("opening"), t("line"), t("logProbability")],
+    rows: (followed.answer.value?.written ?? []).flatMap(({ title, lines }) =>
+      lines.map(({ opening, line }) => [
+        title,
+        showLine(opening),
+        showLine([...opening, ...line.words]),
+        line.logP,
+      ]),
+    ),
+  });
 
   function Written({ opening, line }: { opening: string[]; line: Line }) {
     const words = [...opening, ...line.words];
@@ -90,6 +109,7 @@ export function writingFigure(name: string, query: Query, prefix: string) {
     const [started, strayed] = [upTo(Math.min(opening.length, end)), upTo(end)];
     return (
       <li>
+        {query === reviews && <small class="from">{t(opening.length ? "fromOpening" : "fromNothing")}</small>}
         <span data-value="line">
           <span class="opening-words">{whole.slice(0, started)}</span>
           {whole.slice(started, strayed)}
@@ -165,6 +185,7 @@ export function writingFigure(name: string, query: Query, prefix: string) {
           : hasModels(query) && t("ownWritingCaption", { longest: given.longestLine })
       }
     >
+      <WhoAnswers query={query} />
       <Answer of={followed} class={query === reviews ? "lines roomy" : "lines"}>
         {({ opening, written }) => (
           <>
@@ -174,7 +195,7 @@ export function writingFigure(name: string, query: Query, prefix: string) {
                 <ModelTitle asked={asked} />
                 <ul>
                   {lines.map((line, i) => (
-                    <Written key={i} opening={opening} line={line} />
+                    <Written key={i} {...line} />
                   ))}
                 </ul>
                 <a

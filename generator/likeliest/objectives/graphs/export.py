@@ -11,15 +11,16 @@ from typing import Any
 import onnx
 import torch
 from google.protobuf.message import DecodeError
-from onnx_ir.passes.common import ClearMetadataAndDocStringPass
+from onnx_ir.passes.common import ClearMetadataAndDocStringPass, DeduplicateInitializersPass
 from torch import Tensor
 from torch.export import Dim
+from torch.func import functional_call
 from torch.fx.experimental.proxy_tensor import make_fx
 
 from likeliest.objectives import batches, step
 from likeliest.objectives.graphs import rewrites
-from likeliest.objectives.model import Transformer
-from likeliest.objectives.recipe import BATCH, CONTEXT, DRAWS, OBJECTIVES, WIDTH, Objective
+from likeliest.objectives.model import Transformer, total_loss
+from likeliest.objectives.recipe import CONTEXT, DRAWS, OBJECTIVES, POSITIONS, SHARD, SHARDS, WIDTH, Objective
 
 Function = Callable[..., Mapping[str, Tensor]]
 Shapes = Mapping[str, tuple[int | str, ...]]
@@ -28,7 +29,9 @@ Shapes = Mapping[str, tuple[int | str, ...]]
 _EXAMPLE_SIZES = {"B": 5, "T": 13, "S": 11, "N": 97, "W": 7}
 _EXAMPLE_VOCABULARY = 71
 _DTYPES = (
-    dict.fromkeys(["weights", "momentum", "variance", "scored"], torch.float32)
+    dict.fromkeys(
+        ["weights", "momentum", "variance", "scored", *(f"sums{n}" for n in range(SHARDS))], torch.float32
+    )
     | dict.fromkeys(["tokens", "prefix", "labels", "source", "wanted"], torch.int64)
     | dict.fromkeys(["stream", "window"], torch.int32)
 )  # all else, uniforms and settings, is float64
@@ -36,24 +39,32 @@ _DTYPES = (
 
 def graphs() -> Iterator[tuple[str, bytes]]:
     """Each graph with its file's name."""
-    yield "initial.onnx", _export(_named("weights", step.initial), {"uniforms": ("N",), "initial_scale": ()})
     yield "windows.onnx", _export(_named("windows", batches.windows), {"stream": ("N",), "uniforms": ("W",)})
+    done = set()
     for name, objective in OBJECTIVES.items():
-        yield _files(name)["batch"], _batch_graph(objective)
-    for name in {_files(name)["step"]: name for name in OBJECTIVES}.values():  # one model for each network
-        for job, graph in _network_graphs(OBJECTIVES[name]):
-            yield _files(name)[job], graph
+        for positions in POSITIONS:
+            for job, file in _files(name, positions).items():
+                if job != "windows" and file not in done:
+                    done.add(file)
+                    make = _batch_graph if job == "batch" else partial(_network_graph, job, positions)
+                    yield file, make(objective)
 
 
 def describe(name: str) -> dict[str, Any]:
     """What a program without PyTorch must know to run this model's graphs."""
     objective = OBJECTIVES[name]
-    *fixed, (embedding, _) = _model(objective).named_parameters()
+
+    def network(positions: str) -> dict[str, Any]:
+        *fixed, (embedding, _) = _model(objective, positions).named_parameters()
+        return {
+            "graphs": _files(name, positions),
+            "fixedWeights": sum(matrix.numel() for _, matrix in fixed),
+            "layout": [*([name, list(matrix.shape)] for name, matrix in fixed), [embedding, [-1, WIDTH]]],
+        }
+
     return {
-        "graphs": _files(name),
-        "fixedWeights": sum(matrix.numel() for _, matrix in fixed),
-        "layout": [*([name, list(matrix.shape)] for name, matrix in fixed), [embedding, [-1, WIDTH]]],
-        "settings": ["steps", "learning_rate", "initial_scale", *_batch_settings(objective)],
+        "networks": {positions: network(positions) for positions in POSITIONS},
+        "settings": _batch_settings(objective),
         "protocol": {
             "lead": objective.lead,
             "blank": objective.blank,
@@ -87,15 +98,15 @@ def _named(output: str, function: Callable[..., Tensor]) -> Function:
     return lambda **given: {output: function(**given)}
 
 
-def _files(name: str) -> dict[str, str]:
-    network = "encoder-decoder" if OBJECTIVES[name].decoder else "single-stack"
-    shared = {job: f"{network}-{job}.onnx" for job in ("step", "loss", "infer")}
-    return {"initial": "initial.onnx", "windows": "windows.onnx", "batch": f"{name}-batch.onnx", **shared}
+def _files(name: str, positions: str) -> dict[str, str]:
+    network = f"{'encoder-decoder' if OBJECTIVES[name].decoder else 'single-stack'}-{positions}"
+    own = {job: f"{network}-{job}.onnx" for job in ("initial", "gradient", "muon", "loss", "infer")}
+    return {"windows": "windows.onnx", "batch": f"{name}-batch.onnx", "adamw": "adamw.onnx", **own}
 
 
-def _model(objective: Objective) -> Transformer:
+def _model(objective: Objective, positions: str) -> Transformer:
     with torch.device("meta"):  # only its shapes are used: the weights are an input
-        return Transformer(_EXAMPLE_VOCABULARY, encoder=objective.decoder is not None)
+        return Transformer(_EXAMPLE_VOCABULARY, objective.decoder is not None, positions == "relative")
 
 
 def _batch_settings(objective: Objective) -> list[str]:
@@ -108,23 +119,57 @@ def _batch_graph(objective: Objective) -> bytes:
         tensors = batch._asdict() | {"wanted": batch.scored.flatten().nonzero()[:, 0]}
         return {name: tensor for name, tensor in tensors.items() if tensor is not None}
 
-    shapes: Shapes = {"window": (BATCH, CONTEXT + 1), "uniforms": (BATCH, DRAWS, CONTEXT)}
+    shapes: Shapes = {"window": (SHARD, CONTEXT + 1), "uniforms": (SHARD, DRAWS, CONTEXT)}
     return _export(make, {**shapes, **dict.fromkeys(_batch_settings(objective), ())})
 
 
-def _network_graphs(objective: Objective) -> Iterator[tuple[str, bytes]]:
-    model = _model(objective)
-    export = partial(_export, parameters=sum(matrix.numel() for matrix in model.parameters()))
-    rows = (BATCH, "T" if objective.decoder else CONTEXT)
-    batch: dict[str, Any] = {"tokens": rows, "prefix": (BATCH,), "labels": rows, "scored": rows}
-    prompts: dict[str, Any] = {"tokens": ("B", "T"), "prefix": ("B",)}
+def _network_graph(job: str, positions: str, objective: Objective) -> bytes:
+    model = _model(objective, positions)
+
+    def gradient(wanted: Tensor, labels: Tensor, scored: Tensor, **given: Tensor) -> dict[str, Tensor]:
+        given |= {"labels": labels.flatten()[wanted], "scored": scored.flatten()[wanted]}
+        with rewrites.scored_only(model, wanted):
+            return {"sums": step.gradient(model, **given)}
+
+    def update(**given: Tensor) -> dict[str, Tensor]:
+        first, *others = (given.pop(name) for name in shards)
+        return step.update(model, job, sum(others, first), **given)
+
+    def loss(weights: Tensor, labels: Tensor, scored: Tensor, **inputs: Tensor) -> dict[str, Tensor]:
+        logits = functional_call(model, step.matrices(model, weights), kwargs=inputs)
+        return {"loss": total_loss(logits, labels, scored), "logits": logits}
+
+    rows = (SHARD, "T" if objective.decoder else CONTEXT)
+    batch: dict[str, Any] = {
+        "weights": ("P",),
+        "tokens": rows,
+        "prefix": (SHARD,),
+        "labels": rows,
+        "scored": rows,
+    }
+    prompts: dict[str, Any] = {"weights": ("P",), "tokens": ("B", "T"), "prefix": ("B",)}
     if objective.decoder:
-        batch["source"], prompts["source"] = (BATCH, CONTEXT), ("B", "S")
-    state = dict.fromkeys(["weights", "momentum", "variance"], ("P",))
-    clock = dict.fromkeys(["step", "steps", "learning_rate"], ())
-    yield "step", export(partial(step.train_step, model), {**state, **clock, **batch, "wanted": ("N",)})
-    yield "loss", export(partial(step.loss, model), {"weights": ("P",), **batch})
-    yield "infer", export(partial(step.infer, model), {"weights": ("P",), **prompts})
+        batch["source"], prompts["source"] = (SHARD, CONTEXT), ("B", "S")
+    shards = {f"sums{number}": ("Q",) for number in range(SHARDS)}
+    state: Shapes = dict.fromkeys(["weights", "momentum", "variance"], ("P",))
+    scales: Shapes = dict.fromkeys(["initial_scale", "embedding_scale", "fan_in"], ())
+    clock: Shapes = dict.fromkeys(["step", "steps", "learning_rate"], ())
+    jobs: dict[str, tuple[Function, Shapes]] = {
+        "initial": (_named("weights", partial(step.initial, model)), {"uniforms": ("P",), **scales}),
+        "gradient": (gradient, {**batch, "wanted": ("N",)}),
+        **dict.fromkeys(step.OPTIMIZERS, (update, {**shards, **state, **clock})),
+        "loss": (loss, batch),
+        "infer": (partial(infer, model), prompts),
+    }
+    return _export(*jobs[job], parameters=sum(matrix.numel() for matrix in model.parameters()))
+
+
+def infer(model: Transformer, weights: Tensor, **inputs: Tensor) -> dict[str, Tensor]:
+    """The logits, with the features and attention of each stack."""
+    with rewrites.recording(model) as seen:
+        logits = functional_call(model, step.matrices(model, weights), kwargs=inputs)
+    inner = {name: torch.stack(layers) if "attention" in name else layers[0] for name, layers in seen.items()}
+    return {"logits": logits, **inner}
 
 
 class _Module(torch.nn.Module):
@@ -137,7 +182,7 @@ class _Module(torch.nn.Module):
 
 
 def _export(function: Function, shapes: Shapes, parameters: int = 0) -> bytes:
-    sizes: dict[Any, Any] = _EXAMPLE_SIZES | {"P": parameters}
+    sizes: dict[Any, Any] = _EXAMPLE_SIZES | {"P": parameters, "Q": parameters + 2}
     examples = tuple(
         torch.ones([sizes.get(size, size) for size in shape], dtype=_DTYPES.get(name, torch.float64))
         for name, shape in shapes.items()
@@ -145,7 +190,7 @@ def _export(function: Function, shapes: Shapes, parameters: int = 0) -> bytes:
     outputs: list[str] = []
 
     def positional(*inputs: Tensor) -> tuple[Tensor, ...]:
-        with rewrites.ShortDerivatives():
+        with rewrites.Rewriting():
             results = function(**dict(zip(shapes, inputs, strict=True)))
         outputs[:] = results
         return tuple(results.values())
@@ -169,5 +214,6 @@ def _export(function: Function, shapes: Shapes, parameters: int = 0) -> bytes:
             custom_translation_table=rewrites.TRANSLATIONS,
         )
     assert exported is not None
+    DeduplicateInitializersPass(size_limit=WIDTH**2)(exported.model)  # Muon's identity matrix, once
     ClearMetadataAndDocStringPass()(exported.model)  # the stack traces hold this machine's paths
     return bytes(exported.model_proto.SerializeToString())

@@ -11,11 +11,11 @@ from likeliest.files import write_whole
 from likeliest.objectives import recipe
 from likeliest.objectives.corpus import COMMONEST, MAX_MEGABYTES, MIN_TOKENS
 from likeliest.objectives.records import Record, digest, file_digest, read_record, write_record
-from likeliest.objectives.settings import LIMITS, Settings
+from likeliest.objectives.settings import CHOICES, LIMITS, Settings
 from likeliest.objectives.tokenizer import SPECIALS
 
 FOLDER = paths.REFERENCE / "objectives" / "graphs"
-_SIZES = ("BATCH", "CONTEXT", "WIDTH", "LAYERS", "HEADS", "DRAWS")
+_SIZES = ("BATCH", "SHARDS", "CONTEXT", "WIDTH", "LAYERS", "HEADS", "DRAWS")
 
 
 @cache
@@ -30,12 +30,21 @@ def current() -> Record:
         "specials": SPECIALS,
         "defaults": asdict(Settings()),
         "limits": LIMITS,
+        "choices": CHOICES,
+        "recipes": recipe.RECIPES,
+        "changes": recipe.CHANGES,
         "corpus": {"megabytes": MAX_MEGABYTES, "least": MIN_TOKENS, "commonest": COMMONEST},
     }
 
 
-def parameters(model: str, vocabulary_size: int) -> int:
-    return int(current()["models"][model]["fixedWeights"]) + vocabulary_size * recipe.WIDTH
+def network(model: str, positions: str) -> Record:
+    """Its graphs by job, and the layout of its weights."""
+    described: Record = current()["models"][model]["networks"][positions]
+    return described
+
+
+def parameters(settings: Settings, vocabulary_size: int) -> int:
+    return int(network(settings.model, settings.positions)["fixedWeights"]) + vocabulary_size * recipe.WIDTH
 
 
 def _source(module: str = "graphs.export") -> str:
@@ -52,7 +61,7 @@ def _source(module: str = "graphs.export") -> str:
 def _export() -> Record:
     if paths.INSTALLED:
         raise InputError(f"the graphs in {FOLDER} are damaged. Install Likeliest again.")
-    print("The networks' code has changed: exporting it takes about a minute, with PyTorch.", file=sys.stderr)
+    print("The networks' code has changed: exporting it takes a few minutes, with PyTorch.", file=sys.stderr)
     extras.require("export")
     from likeliest.objectives.graphs import export
 
@@ -63,6 +72,9 @@ def _export() -> Record:
         if not (path.is_file() and export.computation(path.read_bytes()) == export.computation(graph)):
             write_whole(path, graph)
         files[name] = file_digest(path)
+    for path in FOLDER.glob("*.onnx"):
+        if path.name not in files:
+            path.unlink()
     models = {name: export.describe(name) for name in recipe.OBJECTIVES}
     write_record(
         FOLDER / "manifest.json", exported := {"source": _source(), "files": files, "models": models}

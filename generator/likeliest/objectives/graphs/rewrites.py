@@ -3,16 +3,20 @@
 They apply only while a graph is exported. A test holds the result to eager autograd, step by step.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
 from onnxscript import opset20 as op
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
+from likeliest.objectives.model import Transformer
+
 aten = torch.ops.aten
+_HIDDEN = -1e9  # added to a score, it makes that attention weight exactly zero
 
 
 class _RmsNorm(torch.autograd.Function):
@@ -51,8 +55,8 @@ class _CrossEntropy(torch.autograd.Function):
         return (log_p.exp() * gradient[:, None]).scatter_add(1, labels[:, None], -gradient[:, None]), None
 
 
-class ShortDerivatives(TorchFunctionMode):
-    """Inside this context, the model's norm and loss use the derivatives above."""
+class Rewriting(TorchFunctionMode):
+    """Inside this context, the model's norm and loss use the derivatives above, and a mask is a sum."""
 
     def __torch_function__(
         self, func: Callable[..., Any], types: Any, args: Sequence[Any] = (), kwargs: Any = None
@@ -61,7 +65,43 @@ class ShortDerivatives(TorchFunctionMode):
             return _RmsNorm.apply(args[0], kwargs["eps"])[0]  # type: ignore[no-untyped-call]
         if func is functional.cross_entropy:
             return _CrossEntropy.apply(*args)[0]  # type: ignore[no-untyped-call]
+        if func is Tensor.masked_fill:  # a sum passes its gradient back for nothing
+            return args[0] + args[1].float() * _HIDDEN
         return func(*args, **kwargs or {})
+
+
+class _AtScored:
+    """A change to the scored positions alone. Added to all positions, it drops the others."""
+
+    def __init__(self, change: Tensor, wanted: Tensor) -> None:
+        self.change, self.wanted = change, wanted
+
+    def __radd__(self, x: Tensor) -> Tensor:
+        return x.flatten(0, 1)[self.wanted] + self.change
+
+
+@contextmanager
+def scored_only(model: Transformer, wanted: Tensor) -> Iterator[None]:
+    """After the last attention a position affects only its own loss, so the unscored ones stop there."""
+    last: Any = model.stack.blocks[-1]
+    with (
+        last.up.register_forward_pre_hook(lambda _, given: given[0].flatten(0, 1)[wanted]),
+        last.down.register_forward_hook(lambda _, __, change: _AtScored(change, wanted)),
+    ):
+        yield
+
+
+@contextmanager
+def recording(model: Transformer) -> Iterator[dict[str, list[Tensor]]]:
+    """What a pass computes on its way, by the name of the graph's output, and by layer."""
+    seen: dict[str, list[Tensor]] = {}
+    with ExitStack() as hooks:
+        for path, module in model.named_modules():
+            if path in ("encoder", "stack") or isinstance(module, nn.Softmax):
+                owner = "source_" if path.startswith("encoder") else "cross_" if ".cross." in path else ""
+                layers = seen.setdefault(owner + ("attention" if "." in path else "features"), [])
+                hooks.enter_context(module.register_forward_hook(lambda *call, to=layers: to.append(call[2])))
+        yield seen
 
 
 def _relu_backward(gradient: Tensor, output: Tensor, threshold: float) -> Tensor:

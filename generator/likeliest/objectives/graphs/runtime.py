@@ -13,8 +13,8 @@ from likeliest.objectives.graphs import manifest
 Tensors = dict[str, NDArray[Any]]
 
 
-def run(model: str, job: str, tensors: Mapping[str, Any]) -> Tensors:
-    session, inputs, outputs = _open(manifest.current()["models"][model]["graphs"][job])
+def run(model: str, positions: str, job: str, tensors: Mapping[str, Any]) -> Tensors:
+    session, inputs, outputs = _open(manifest.network(model, positions)["graphs"][job])
     results = session.run(outputs, {name: np.asarray(tensors[name]) for name in inputs})
     return dict(zip(outputs, results, strict=True))
 

@@ -26,6 +26,7 @@ from likeliest.objectives.world import (
 )
 
 LINES_WRITTEN, EXAMPLES = 200, 5
+OPENING = FOOD_ADJECTIVE  # the five tokens of "review : the soup was"
 FLIPS = ("food_adjective", "conjunction", "staff_adjective")
 CANDIDATES = SLOTS[FOOD_ADJECTIVE]
 
@@ -103,11 +104,13 @@ def fills(network: Network, reviews: Ids) -> dict[str, dict[str, float]]:
 
 
 def writing(
-    network: Network, world: World, temperature: float = 1, samples: int = LINES_WRITTEN
+    network: Network, world: World, temperature: float = 1, samples: int = LINES_WRITTEN, given: int = 0
 ) -> dict[str, Any]:
-    """Sample lines from nothing but a newline, and count the valid and the true. The first are shown."""
-    uniforms = Lcg(seed_from("write")).uniforms(samples * len(TEMPLATE)).reshape(samples, -1)
-    lines = generation.write(network, np.full((samples, 1), NEWLINE), uniforms, temperature)
+    """Sample lines from the first `given` tokens of held-out reviews, and count the valid and the true."""
+    openings = np.resize(world.held_out, (samples, len(TEMPLATE)))[:, :given]
+    uniforms = Lcg(seed_from("write")).uniforms(samples * len(TEMPLATE)).reshape(samples, -1)[:, given:]
+    written = generation.write(network, prompts.beside([NEWLINE], openings), uniforms, temperature)
+    lines = prompts.beside(openings, written)
     is_valid, is_true = valid(lines), true(lines, world.name)
     return {
         "temperature": temperature,
@@ -160,4 +163,7 @@ def measure(network: Network, world: World) -> dict[str, Any]:
     }
     if OBJECTIVES[network.model].decoder:  # it fills gaps, and has no way to start from nothing
         return measured | {"free": free_outputs(network, world.held_out)}
-    return measured | {"writing": writing(network, world)}
+    return measured | {
+        "writing": writing(network, world),
+        "continuing": writing(network, world, given=OPENING),
+    }

@@ -13,7 +13,7 @@ from likeliest.objectives.world import VOCABULARY, World
 
 def demos(settings: Settings, weights: Weights, world: World) -> dict[str, Any]:
     """The measurements of the three demos."""
-    network = Network(settings.model, weights)
+    network = Network.of(settings, weights)
     return {
         "parameters": len(weights),
         "own_objective": generation.own_objective(network, settings, world.unseen.ravel(), len(VOCABULARY)),
@@ -24,8 +24,8 @@ def demos(settings: Settings, weights: Weights, world: World) -> dict[str, Any]:
 
 def controls(settings: Settings, weights: Weights, world: World) -> dict[str, Any]:
     """What the study adds: the comparisons that a probe needs, and the exact chances of sampling."""
-    network = Network(settings.model, weights)
-    untrained = Network(settings.model, initial_weights(settings, len(VOCABULARY)))
+    network = Network.of(settings, weights)
+    untrained = Network.of(settings, initial_weights(settings, len(VOCABULARY)))
     measured: dict[str, Any] = {
         "probes_untrained": probes.measure(untrained, world),
         "probes_hidden": probes.measure(network, world, hide_adjective=True),

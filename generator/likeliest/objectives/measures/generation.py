@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from likeliest.objectives.graphs import runtime
 from likeliest.objectives.measures.prompts import Ids, beside, gap
 from likeliest.objectives.network import Network, Prompts, log_softmax
-from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.recipe import OBJECTIVES, SHARDS
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_SENTINEL, FIRST_WORD
-from likeliest.objectives.training import batch_stream
+from likeliest.objectives.training import shard_stream
 
 HELD_OUT_BATCHES = 16
 
@@ -62,11 +62,11 @@ def own_objective(
 ) -> dict[str, float]:
     """Loss in nats and accuracy on the model's own kind of batch, cut from held-out text."""
     total, labels, guesses = 0.0, [], []
-    for batch in islice(batch_stream(settings, stream, vocabulary_size, "held-out"), batches):
-        result = runtime.run(network.model, "loss", {"weights": network.weights, **batch})
-        scored = batch["scored"] > 0
-        total += float(result["loss"]) * scored.sum()
-        labels.append(batch["labels"][scored])
+    for shard in islice(shard_stream(settings, stream, vocabulary_size, "held-out"), batches * SHARDS):
+        result = runtime.run(network.model, network.positions, "loss", {"weights": network.weights, **shard})
+        scored = shard["scored"] > 0
+        total += float(result["loss"])
+        labels.append(shard["labels"][scored])
         guesses.append(result["logits"][scored].argmax(1))
     label = np.concatenate(labels)
     right, sentinel = np.concatenate(guesses) == label, is_sentinel(label)

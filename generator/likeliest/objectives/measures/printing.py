@@ -9,6 +9,7 @@ from rich.text import Text
 
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.records import Record
+from likeliest.objectives.study.plan import GROUPS
 
 Runs = Sequence[Record]
 
@@ -40,25 +41,22 @@ def demo_tables(runs: Runs) -> Iterator[Table]:
 
 
 def study_tables(runs: Runs) -> Iterator[Table | Text]:
-    headline = [run for run in runs if run["group"] == "headline"]
-    for world in dict.fromkeys(run["world"] for run in headline):
-        yield Text(f"The {world} world: mean (lowest–highest) over seeds\n", "bold underline")
-        yield from demo_tables([run for run in headline if run["world"] == world])
-    rows = [
-        [
-            OBJECTIVES[run["settings"]["model"]].title,
-            *(
-                f"{run['settings'][name]:g}"
-                for name in ("scored_share", "span_length", "initial_scale", "steps")
-            ),
-            run["settings"]["seed"],
-            f"{run['curve'][-1]['accuracy']:.2f}",
-        ]
-        for run in runs
-        if run["group"] != "headline"
-    ]
-    columns = ["Model", "Scored share", "Span", "Initial scale", "Steps", "Seed", "Rating"]
-    yield _table("Follow-ups in the course world", columns, rows)
+    for recipe, group in GROUPS.items():
+        for world in dict.fromkeys(run["world"] for run in runs if run["group"] == group):
+            yield Text(
+                f"The {recipe} recipe, {world} world: mean (lowest–highest) over seeds\n", "bold underline"
+            )
+            yield from demo_tables([run for run in runs if (run["group"], run["world"]) == (group, world)])
+    others: dict[tuple[str, str], list[str]] = {}
+    for run in runs:
+        if run["group"] not in GROUPS.values():
+            name = (
+                run["group"].replace("without_", "modern without "),
+                OBJECTIVES[run["settings"]["model"]].title,
+            )
+            others.setdefault(name, []).append(f"{run['curve'][-1]['accuracy']:.2f}")
+    rows = [[*name, " ".join(seeds)] for name, seeds in others.items()]
+    yield _table("Controls in the course world", ["Group", "Model", "Rating, by seed"], rows)
 
 
 def _table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
@@ -134,8 +132,20 @@ def _writing(models: dict[str, Runs]) -> Table:
     for title, runs in models.items():
         if "writing" in runs[0]:
             lines = "\n".join(_line(example["tokens"]) for example in runs[0]["writing"]["examples"][:2])
-            rows.append([title, _cell(runs, "writing", "valid"), _cell(runs, "writing", "true"), lines])
-    return _table("Writing lines from nothing at T = 1", ["Model", "Valid", "True", "First lines"], rows)
+            rows.append(
+                [
+                    title,
+                    _cell(runs, "writing", "valid"),
+                    _cell(runs, "writing", "true"),
+                    _cell(runs, "continuing", "valid"),
+                    lines,
+                ]
+            )
+    return _table(
+        "Writing lines from nothing at T = 1",
+        ["Model", "Valid", "True", "Valid after five words", "First lines"],
+        rows,
+    )
 
 
 def _free_outputs(models: dict[str, Runs]) -> Table:

@@ -6,11 +6,11 @@ from itertools import islice
 import numpy as np
 
 from likeliest.objectives.graphs import runtime
-from likeliest.objectives.recipe import BATCH, CONTEXT
+from likeliest.objectives.recipe import CONTEXT, SHARD
 from likeliest.objectives.records import Record
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import PAD
-from likeliest.objectives.training import batch_stream, initial_weights
+from likeliest.objectives.training import initial_weights, shard_stream
 from likeliest.objectives.world import NEWLINE, TEMPLATE, VOCABULARY, make_world
 
 SHOWN = 8
@@ -21,6 +21,17 @@ def draws(model: str) -> list[Record]:
     return list(islice(_draws(model), SHOWN))
 
 
+def telling(model: str) -> Record:
+    """The first draw that shows all of an objective: BERT's three fates of a token, or two of T5's spans."""
+
+    def tells(draw: Record) -> bool:
+        pairs = zip(draw["tokens"], draw["labels"], strict=True)
+        fates = {(token == "[M]", token == label) for token, label in pairs if label}
+        return {"bert": len(fates) == 3, "t5": "<1>" in draw["source"]}.get(model, True)
+
+    return next(filter(tells, _draws(model)))
+
+
 def _draws(model: str) -> Iterator[Record]:
     """The training examples whose prefix or hidden tokens lie within the first review, cut to that review.
 
@@ -28,9 +39,11 @@ def _draws(model: str) -> Iterator[Record]:
     """
     settings, window = Settings(model), np.r_[NEWLINE, make_world("course").stream[:CONTEXT]]
     rest, weights = window[-1 - _REST : -1].tolist(), initial_weights(settings, len(VOCABULARY))
-    for batch in batch_stream(settings, window, len(VOCABULARY), "example"):
-        attention = runtime.run(model, "infer", {"weights": weights, **batch})["attention"][0, :, 0]
-        for row in range(BATCH):
+    for batch in shard_stream(settings, window, len(VOCABULARY), "example"):
+        attention = runtime.run(model, settings.positions, "infer", {"weights": weights, **batch})[
+            "attention"
+        ][0, :, 0]
+        for row in range(SHARD):
             source = [token for token in batch["source"][row] if token != PAD] if "source" in batch else []
             scored = batch["scored"][row] > 0
             length = int(scored.sum()) if source else len(TEMPLATE)

@@ -10,7 +10,6 @@ from likeliest.objectives import curve, weights
 from likeliest.objectives.measures import evaluation
 from likeliest.objectives.parallel import Job, train_all
 from likeliest.objectives.records import Record, digest, file_digest, read_record, write_record
-from likeliest.objectives.settings import Settings
 from likeliest.objectives.study import staleness
 from likeliest.objectives.study.plan import Planned
 from likeliest.objectives.training import OnStep
@@ -36,7 +35,7 @@ def _run(planned: Planned, cache: Path, on_step: OnStep) -> tuple[Record, bytes]
 
     final = weights.load(weights_file).weights
     measured = evaluation.demos(settings, final, world)
-    if planned.group == "headline":
+    if planned.in_full:
         measured |= evaluation.controls(settings, final, world)
     return {"key": key, **planned.describe(), **record, **_rounded(measured)}, weights_file.read_bytes()
 
@@ -48,10 +47,4 @@ def _rounded(measured: Record) -> Record:
 
 
 def _label(planned: Planned) -> str:
-    usual = Settings().numbers()
-    changes = [
-        f"{name} {value:g}" for name, value in planned.settings.numbers().items() if value != usual[name]
-    ]
-    return ", ".join(
-        [planned.settings.model, f"{planned.world} world", f"seed {planned.settings.seed}", *changes]
-    )
+    return f"{planned.group}: {planned.settings.model}, {planned.world} world, seed {planned.settings.seed}"

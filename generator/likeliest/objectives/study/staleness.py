@@ -17,9 +17,14 @@ _SECONDS_A_STEP_AND_WEIGHT = 1e-7  # on one laptop core, with the measurements
 def key(planned: Planned) -> dict[str, str]:
     """Hashes of all that goes into a run. The tests hold the code around the graphs to the stored results."""
     graphs, data, settings = manifest.current(), world.make_world(planned.world), planned.settings
-    model = graphs["models"][settings.model]
+    files = manifest.network(settings.model, settings.positions)["graphs"]
+    used = [
+        files[job] for job in ("initial", "windows", "batch", "gradient", settings.optimizer, "loss", "infer")
+    ]
     return {
-        "graphs": digest([graphs["files"][name] for name in model["graphs"].values()], model["protocol"]),
+        "graphs": digest(
+            [graphs["files"][name] for name in used], graphs["models"][settings.model]["protocol"]
+        ),
         "numbers": digest(settings.numbers(), Lcg(seed_from(f"train:{settings.seed}")).uniforms(4)),
         "data": digest(world.VOCABULARY.tokens, data.train, data.held_out, data.seen),
     }
@@ -35,7 +40,7 @@ def fault(planned: Planned, run: Record) -> str | None:
 
 def announcement(faults: Mapping[Planned, str], total: int) -> str:
     causes = Counter((planned.settings.model, why) for planned, why in faults.items())
-    work = sum(planned.settings.steps * manifest.parameters(planned.settings.model, 0) for planned in faults)
+    work = sum(planned.settings.steps * manifest.parameters(planned.settings, 0) for planned in faults)
     minutes = math.ceil(work * _SECONDS_A_STEP_AND_WEIGHT / min(os.cpu_count() or 1, len(faults)) / 60)
     return "\n".join(
         [

@@ -81,11 +81,10 @@ def _complete(
     key = digest([staleness.key(Planned("", "course", Settings(model))) for model in OBJECTIVES])
     if faults or (read_record(folder / "example.json") or {}).get("key") != key:
         extras.require("train")
-        from likeliest.objectives.study.example import draws
+        from likeliest.objectives.study.example import draws, telling
 
-        write_record(
-            folder / "example.json", {"key": key, "draws": {model: draws(model) for model in OBJECTIVES}}
-        )
+        examples = {make.__name__: {model: make(model) for model in OBJECTIVES} for make in (draws, telling)}
+        write_record(folder / "example.json", {"key": key, **examples})
     write_record(folder / "study.json", {"runs": list(runs.values())})
 
 

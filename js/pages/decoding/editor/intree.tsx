@@ -5,6 +5,7 @@ import { find, isLeaf, path, sequence } from "../../../decoding/table";
 import { Button, useTyping } from "../../../figures/controls";
 import { showToken } from "../../../figures/format";
 import { nameOf, stepName, stepText } from "../../../figures/naming";
+import { inputWidth } from "../../../figures/tree_layout";
 import { t } from "../page";
 import { workbench } from "../reader";
 import { addBranch, addStep, canRemove, remove, removeLastStep, rename, setProbability } from "./edits";
@@ -23,12 +24,14 @@ function Typing(props: {
   label: string;
   commit: (text: string) => boolean;
   class?: string;
+  width?: number;
   onFocus?: () => void;
 }) {
   return (
     <input
       {...useTyping(props.text, props.commit, props.label)}
       class={props.class}
+      style={{ width: props.width && `${props.width}px` }}
       aria-label={props.label}
       onFocus={({ currentTarget }) => {
         currentTarget.select();
@@ -50,6 +53,7 @@ export function ProbabilityInput({ node }: { node: number }) {
   return (
     <Typing
       text={stepText(table.given, node)}
+      width={inputWidth(stepText(table.given, node))}
       label={stepName(table, node)}
       class={node === chosenNode() ? "chosen" : undefined}
       commit={commit}

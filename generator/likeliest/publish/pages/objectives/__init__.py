@@ -9,18 +9,25 @@ from typing import Any
 from likeliest.objectives import recipe, world
 from likeliest.objectives.records import Record
 from likeliest.objectives.study import store
+from likeliest.objectives.study.plan import GROUPS
 from likeliest.publish.numbers import fixed, whole
 from likeliest.publish.page import Edition, Page
 from likeliest.publish.pages.objectives.claims import TOPICS, claims
 from likeliest.publish.pages.objectives.findings import LEARNED, Findings, band, baselines
 from likeliest.publish.pages.objectives.tables import Tables, span
 
-_NOT_DRAWN = ("key", "weights", "parameters", "own_objective")
-
 
 @cache
-def _stored() -> tuple[Findings, dict[str, list[Record]]]:
-    return Findings(store.results()), json.loads((store.FOLDER / "example.json").read_bytes())["draws"]
+def _stored() -> tuple[Findings, Record]:
+    return Findings(store.results()), json.loads((store.FOLDER / "example.json").read_bytes())
+
+
+def _drawn(run: Record) -> Record:
+    """The controls are drawn only as curves."""
+    in_full = run["group"] in GROUPS.values()
+    left_out = ("key", "weights", "parameters", "own_objective")
+    kept = run.keys() - left_out if in_full else ("group", "world", "settings", "curve")
+    return {key: value for key, value in run.items() if key in kept}
 
 
 def variables(found: Findings, edition: Edition) -> dict[str, Any]:
@@ -29,7 +36,7 @@ def variables(found: Findings, edition: Edition) -> dict[str, Any]:
     return {
         "found": found,
         "tables": tables,
-        "draws": _stored()[1],
+        "draws": _stored()[1]["draws"],
         "models": list(recipe.OBJECTIVES),
         "recipe": recipe,
         "world": world,
@@ -46,15 +53,17 @@ def variables(found: Findings, edition: Edition) -> dict[str, Any]:
 
 
 def _data(edition: Edition) -> dict[str, Any]:
-    found, draws = _stored()
+    found, example = _stored()
     tables = Tables(found, edition.labels)
     return {
-        "runs": [{key: value for key, value in run.items() if key not in _NOT_DRAWN} for run in found.runs],
-        "draws": draws,
+        "runs": [_drawn(run) for run in found.runs],
+        **{key: example[key] for key in ("draws", "telling")},
         "baselines": {name: baselines(name) for name in world.WORLDS},
-        "summary": {name: asdict(tables.summary(name)) for name in world.WORLDS},
-        "t5Variants": asdict(tables.t5_variants()),
-        "bertVariants": asdict(tables.bert_variants()),
+        "summary": {
+            each.recipe: {name: asdict(Tables(each, edition.labels).summary(name)) for name in world.WORLDS}
+            for each in (found, found.modern)
+        },
+        "ablation": asdict(tables.ablation()),
         "claims": {topic: asdict(tables.claims(topic)) for topic in TOPICS},
     }
 

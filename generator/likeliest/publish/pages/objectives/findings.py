@@ -3,15 +3,15 @@
 import math
 from bisect import bisect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from statistics import mean, median
 from typing import Any
 
 import numpy as np
 
 from likeliest.objectives import world
-from likeliest.objectives.recipe import BATCH, CONTEXT, OBJECTIVES
+from likeliest.objectives.recipe import BATCH, CHANGES, CONTEXT, OBJECTIVES
 from likeliest.objectives.records import EXACT_SAMPLING, Record
+from likeliest.objectives.study.plan import GROUPS
 
 LEARNED = 0.95  # the held-out accuracy that counts as having learned to rate
 
@@ -82,24 +82,13 @@ class Runs(tuple[Record, ...]):
         return self.each(lambda run: _at(run[EXACT_SAMPLING]["exact"], temperature)[measure])
 
 
-@dataclass(frozen=True)
-class Variant:
-    """A model's runs in the course world with these settings."""
-
-    steps: int
-    span_length: float
-    initial_scale: float
-    runs: Runs
-
-
 class Findings:
-    def __init__(self, runs: Iterable[Record]) -> None:
-        self.runs = Runs(runs)
+    def __init__(self, runs: Iterable[Record], recipe: str = "classic") -> None:
+        self.runs, self.recipe = Runs(runs), recipe
 
-    def of(self, model: str, world: str = "course", group: str = "headline") -> Runs:
-        return Runs(
-            r for r in self.runs if (r["settings"]["model"], r["world"], r["group"]) == (model, world, group)
-        )
+    def of(self, model: str, world: str = "course", group: str = "") -> Runs:
+        wanted = (model, world, group or GROUPS[self.recipe])
+        return Runs(r for r in self.runs if (r["settings"]["model"], r["world"], r["group"]) == wanted)
 
     @property
     def sparse(self) -> Runs:
@@ -127,35 +116,17 @@ class Findings:
         areas = zip(self.of("gpt").area, self.sparse.area, self.of("bert").area, strict=True)
         return Seeds((full - sparse) / (full - bert) if full > bert else 0.0 for full, sparse, bert in areas)
 
-    def variants(self, model: str) -> list[Variant]:
-        """The equal-budget runs first."""
-        grouped: dict[tuple[Any, ...], list[Record]] = {}
-        for run in (*self.of(model), *self.of(model, group=model)):
-            settings = run["settings"]
-            grouped.setdefault(
-                (settings["steps"], settings["span_length"], settings["initial_scale"]), []
-            ).append(run)
-        return [Variant(steps, span, scale, Runs(runs)) for (steps, span, scale), runs in grouped.items()]
-
-    def follow_up(self, model: str) -> Runs:
-        return self.of(model, group=model)
-
     @property
-    def single_changes(self) -> dict[str, Variant]:
-        """The variants of T5 that differ from the equal-budget runs in one setting, by its name."""
-        usual, *others = self.variants("t5")
-        names = ("span_length", "initial_scale", "steps")
-        changes = [([n for n in names if getattr(v, n) != getattr(usual, n)], v) for v in others]
-        return {changed[0]: variant for changed, variant in changes if len(changed) == 1}
+    def modern(self) -> "Findings":
+        """The same questions, put to the other recipe's runs."""
+        return Findings(self.runs, "modern")
 
-    @property
-    def best_change(self) -> str | None:
-        """The single change that raises T5's accuracy most, if any does so by five points."""
-        gains = {
-            name: v.runs.accuracy.mean - self.of("t5").accuracy.mean
-            for name, v in self.single_changes.items()
-        }
-        return max((name for name in gains if gains[name] >= 0.05), key=gains.__getitem__, default=None)
+    def without(self, change: str, model: str) -> Runs:
+        return self.of(model, group=f"without_{change}")
+
+    def most_missed(self, model: str) -> str:
+        """The change whose loss costs the model most accuracy, averaged over training."""
+        return min(CHANGES, key=lambda change: self.without(change, model).area.mean)
 
     @property
     def sampling_errors(self) -> Seeds:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
-from likeliest.objectives.recipe import OBJECTIVES
+from likeliest.objectives.recipe import CHANGES, OBJECTIVES
 from likeliest.objectives.records import Record
+from likeliest.objectives.study.plan import ABLATED
 from likeliest.objectives.world import WORLDS
 from likeliest.publish.labels import Labels
 from likeliest.publish.lessons import plain_table
@@ -108,25 +110,22 @@ class Tables:
             "model bySeed learned atStep", [[self.t(n), *self._learning(r)] for n, r in named.items()]
         )
 
-    def t5_variants(self) -> Table:
+    def recipes(self) -> Table:
         rows = [
-            [
-                *(whole(v.steps), f"{v.span_length:g}", f"{v.initial_scale:g}", _by_seed(v.runs.accuracy)),
-                *(span(v.runs.at("full_window", "accuracy")), span(v.runs.at("flips", "food_adjective"))),
-            ]
-            for v in self.found.variants("t5")
+            [self.t(model), self.t(found.recipe), *self._learning(found.of(model))]
+            for model in OBJECTIVES
+            for found in (self.found, self.found.modern)
         ]
-        return self._table("steps spanLength initialScale bySeed inFullWindow foodFlips", rows)
+        return self._table("model recipe bySeed learned atStep", rows)
 
-    def bert_variants(self) -> Table:
-        rows = [
-            [
-                *(whole(v.steps), f"{v.initial_scale:g}", _by_seed(v.runs.accuracy)),
-                _by_seed(v.runs.at("fills", "mask", "polarity")),
-            ]
-            for v in self.found.variants("bert")
-        ]
-        return self._table("steps initialScale bySeed fillBySeed", rows)
+    def ablation(self) -> Table:
+        rows = []
+        for model in ABLATED:
+            for group in ("modern", *(f"without_{change}" for change in CHANGES)):
+                runs = self.found.of(model, group=group)
+                steps = [whole(step) if step < inf else "–" for step in runs.reached]
+                rows.append([self.t(model), self.t(group), _by_seed(runs.accuracy), " · ".join(steps)])
+        return self._table("model recipe bySeed stepBySeed", rows)
 
     def fills(self) -> Table:
         rows = [
@@ -146,12 +145,13 @@ class Tables:
                 name,
                 span(runs.at("writing", "valid")),
                 span(runs.at("writing", "true")),
+                span(runs.at("continuing", "valid")),
                 _line(runs[0]["writing"]["examples"][0]["tokens"]),
             ]
             for name, runs in self._models()
             if "writing" in runs[0]
         ]
-        return self._table("model valid true firstLine", rows)
+        return self._table("model valid true validAfterOpening firstLine", rows)
 
     def outputs(self) -> Table:
         run = self.found.of("t5")[0]

@@ -1,6 +1,7 @@
 """The playground: the graphs, reviews and weights that its workers need, and the stored curves."""
 
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -8,23 +9,22 @@ import numpy as np
 from likeliest.objectives import corpus, world
 from likeliest.objectives.graphs import manifest
 from likeliest.objectives.recipe import OBJECTIVES
-from likeliest.objectives.study import store
+from likeliest.objectives.study import plan, store
 from likeliest.publish.packing import packed
 from likeliest.publish.page import Edition, Page
 from likeliest.publish.vendor import onnxruntime
 
 
 @cache
-def _headline_runs() -> list[dict[str, Any]]:
+def _stored_runs() -> list[dict[str, Any]]:
     return [
         {
             "world": run["world"],
-            "model": run["settings"]["model"],
-            "seed": run["settings"]["seed"],
+            "settings": run["settings"],
             "curve": [[point["step"], round(point["loss"], 4), point["accuracy"]] for point in run["curve"]],
         }
         for run in store.results()
-        if run["group"] == "headline"
+        if run["group"] != "sparse"
     ]
 
 
@@ -46,18 +46,20 @@ def _data(_: Edition) -> dict[str, Any]:
         "trainingReviews": world.TRAINING_REVIEWS,
         "heldOutBatches": corpus.HELD_OUT_BATCHES,
         "longestLine": corpus.LONGEST_LINE,
-        "reference": _headline_runs(),
+        "reference": _stored_runs(),
     }
 
 
 def _context(_: Edition) -> dict[str, Any]:
-    finals = [(run["model"], run["curve"][-1]) for run in _headline_runs() if run["world"] == "course"]
+    modern = [run for run in store.results() if (run["group"], run["world"]) == ("modern", "course")]
+    models = {name: [run for run in modern if run["settings"]["model"] == name] for name in OBJECTIVES}
     return {
         "manifest": manifest.current(),
         "candidates": len(world.WORDS["food_adjective"]),
         "training_reviews": world.TRAINING_REVIEWS,
         "test_reviews": world.TEST_REVIEWS,
-        "accuracies": {name: [point[2] for model, point in finals if model == name] for name in OBJECTIVES},
+        "accuracies": {name: [run["curve"][-1]["accuracy"] for run in runs] for name, runs in models.items()},
+        "bert": models["bert"][0],  # the seed whose weights are asked
     }
 
 
@@ -66,10 +68,9 @@ def _assets() -> dict[str, bytes]:
     for name in world.WORLDS:
         reviews = world.make_world(name)
         contents[f"reviews-{name}"] = np.vstack([reviews.train, reviews.held_out]).astype(np.uint8).tobytes()
-        for model in OBJECTIVES:
-            contents[f"weights-{name}-{model}"] = (
-                store.FOLDER / "weights" / f"{name}-{model}.safetensors"
-            ).read_bytes()
+        for (recipe, group), model in product(plan.GROUPS.items(), OBJECTIVES):
+            stored = store.FOLDER / plan.weights_file(group, name, model)
+            contents[f"weights-{recipe}-{name}-{model}"] = stored.read_bytes()
     return {
         file: script for name, content in contents.items() for file, script in packed(name, content).items()
     }
