@@ -32,6 +32,8 @@ export interface Rule {
   x?: number;
   y?: number;
   label?: string;
+  /** For a floor, whose curves would run through a label above it. */
+  under?: boolean;
 }
 
 export interface Scales {
@@ -175,7 +177,7 @@ function draw({ x, y, series, rules = [] }: Props, width: number, height: number
             <text
               class="tick halo"
               x={(at ?? right) + (leftward ? -5 : 5)}
-              y={level}
+              y={rule.under ? level + 20 : level}
               text-anchor={leftward ? "end" : "start"}
             >
               {rule.label}

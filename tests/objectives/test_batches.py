@@ -43,7 +43,7 @@ def test_labels_are_shifted_exactly_once(model):
 
 
 def test_t5_labels_are_shifted_exactly_once():
-    (batch,) = batches("t5")
+    batch, *_ = batches("t5")
     assert (batch["tokens"][:, 0] == START).all()
     assert (batch["labels"][:, :-1] == batch["tokens"][:, 1:]).all()
     assert ((batch["scored"] > 0) == (batch["labels"] != PAD)).all()
@@ -51,7 +51,7 @@ def test_t5_labels_are_shifted_exactly_once():
 
 @pytest.mark.parametrize("model", ["gpt", "prefix", "t5"])
 def test_the_classic_mistakes_show_each_position_its_label(model):
-    (unshifted,), (unmasked,) = batches(model, shift=False), batches(model, causal=False)
+    unshifted, unmasked = batches(model, shift=False)[0], batches(model, causal=False)[0]
     assert (unshifted["labels"] == unshifted["tokens"]).all()
     assert (unmasked["prefix"] >= unmasked["tokens"].shape[1]).all()
 

@@ -34,7 +34,7 @@ def swapped(first, second, field):
 
 
 def ranking(page):
-    return re.findall(r"<li><strong>(.*?)</strong>(.*?)</li>", page)
+    return re.findall(r"<li><strong>(.*?)</strong>(.*?)</li>", re.search("(?s)<ol>.*?</ol>", page)[0])
 
 
 def answer(page, question):

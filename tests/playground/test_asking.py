@@ -38,8 +38,8 @@ def assert_cards_show(page, text, slot, weights_of):
         printed = {word.replace("↵", "\n"): number for word, number in bars(page, model).items()}
         assert list(printed) == sorted(p, key=p.get, reverse=True)[:4]
         for word, number in printed.items():
-            assert float(number.lstrip("<>")) == pytest.approx(
-                p[word], abs=0.0011 if number[0] in "<>" else 6e-4
+            assert float(number.lstrip("<≈")) == pytest.approx(
+                p[word], abs=0.0011 if number[0] in "<≈" else 6e-4
             )
 
 
@@ -106,11 +106,12 @@ def test_a_table_keeps_the_temperature_explains_its_numbers_and_clips_none(revis
     page = visit("decoding", urlsplit(link).fragment)
     figure = page.locator("#workbench figure[data-name=tree]")
     expect(figure.locator(".notice")).to_be_in_viewport()
-    assert re.search(r"gives “\w+” 0\.0\d+\..* here it has 0\.3", figure.locator(".notice").inner_text())
+    own, kept, here = map(float, re.findall(r"0\.\d+", figure.locator(".notice").inner_text()))
+    assert own / kept == pytest.approx(here, abs=0.005) and kept < 0.5
     assert figure.locator(".slider .reading").all_inner_texts() == ["2", "0.9"]
-    boxes = visit("decoding", urlsplit(link).fragment.replace("&t=2&topp=0.9", "")).locator(
-        "#workbench .node input"
-    )
+    link = revisit("opening=review").locator(".lines [data-model=gpt] a").get_attribute("href")
+    boxes = visit("decoding", urlsplit(link).fragment).locator("#workbench .node input")
+    boxes.first.wait_for()
     assert any("×10" in box.input_value() for box in boxes.all())
     assert boxes.evaluate_all("all => all.every(box => box.scrollWidth <= box.clientWidth)")
 

@@ -16,7 +16,8 @@ TRAIN = f"""(async (workers) => {{
   return JSON.stringify(runs.map(({{ weightsHash, losses }}) => [weightsHash, losses])); // a driver may round
 }})"""
 COUNT_SHARED_JOBS = """window.shared = 0;
-MessageChannel = class extends MessageChannel { constructor() { super(); shared++ } };"""
+const Channel = (window.Channel ??= window.MessageChannel);
+window.MessageChannel = function () { window.shared++; return new Channel() };"""
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_two_workers_reach_the_weights_of_one(shared_page, in_chromium):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_the_weights_are_chromiums_bit_for_bit(driver, in_chromium, workers):
     assert json.loads(driver.execute_script(f"{COUNT_SHARED_JOBS} return {TRAIN}({workers})")) == in_chromium
-    assert bool(driver.execute_script("return shared")) == (workers == 2)
+    assert bool(driver.execute_script("return window.shared")) == (workers == 2)
 
 
 def test_every_script_is_split_as_in_python(driver):

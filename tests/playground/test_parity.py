@@ -76,7 +76,7 @@ def test_attention_maps_match_pytorch(job, model):
 def test_initial_weights_and_batches_are_pythons_exactly(job, model):
     settings = Settings.of("modern", model, seed="座位 7", mask_rate=0.3, span_length=2.0)
     first = np.array(job("begin", settings, SIZE)["weights"], np.float32)
-    assert first.tobytes() == training.initial_weights(settings, SIZE).tobytes()
+    np.testing.assert_array_equal(first, training.initial_weights(settings, SIZE))
 
     # Python cuts 100 steps' windows at once, and the page jumps to its step: these lie across such a cut.
     expected = islice(

@@ -18,7 +18,7 @@ from likeliest.objectives.measures import generation
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD, Vocabulary
 from tests.objectives.test_released import ANSWERS, RELEASED
-from tests.playground.driving import SLOW, bars, give_file, save, settled, stored
+from tests.playground.driving import SLOW, bars, give_file, save, settled, stored, unfold
 
 VOCABULARY = Vocabulary(["\n", "猫", "<b>", "__proto__", "=1+1"])
 SETTINGS = Settings("bert", seed="种子", steps=7, mask_rate=0.2, initial_scale=0.3)
@@ -38,6 +38,7 @@ def with_header(change):
 
 def page_refuses(page, content, name):
     """The message, or None if the page took the file."""
+    unfold(page, "training")
     give_file(page, "#open-weights", name, content)
     outcome = page.locator(".problem, .changes").filter(has_text=name)
     outcome.wait_for()

@@ -229,7 +229,7 @@ export function LineLoss() {
           ...line,
           points: line.points.filter(([, loss]) => loss >= lowest && loss <= ceiling),
         }))}
-        rules={[{ y: floor, label: t("floor", { floor: fixed(floor) }) }]}
+        rules={[{ y: floor, under: true, label: t("floor", { floor: fixed(floor) }) }]}
       />
     </Figure>
   );

@@ -36,7 +36,7 @@ async function take(name: string, read: () => Promise<Corpus>): Promise<void> {
     problem.value = typeof outcome === "string" ? outcome : "";
     if (typeof outcome === "string") return;
     // The same text again is the same corpus, so that its runs can go on.
-    const known = [corpus.value, ...ownRuns.runs.value.map(({ data }) => data as NamedCorpus | null)];
+    const known = ownRuns.runs.value.map(({ data }) => data as NamedCorpus | null);
     corpus.value = known.find((other) => other && alike(other, outcome)) ?? { ...outcome, name };
     askAbout({ text: corpus.value.name, vocabulary: outcome.vocabulary }, exampleFrom(outcome));
   });

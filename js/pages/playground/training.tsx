@@ -76,7 +76,13 @@ function Curves({ group }: { group: RunGroup }) {
     group === reviewRuns
       ? { label: t("accuracyAxis"), domain: [0, 1] as const, format: percent }
       : { label: t("heldOutAxis"), domain: nats };
-  const loss = { label: t("lossAxis"), domain: nats };
+  // On the reviews the loss spends most of a run far below its start.
+  const lowest = losses.reduce(
+    (least, { points }) => Math.min(least, ...points.map(([, loss]) => loss)),
+    0.1,
+  );
+  const logarithmic = { log: true, domain: [Math.max(1e-4, lowest), Math.max(10, nats[1])] as const };
+  const loss = { label: t("lossAxis"), domain: nats, ...(group === reviewRuns && logarithmic) };
   const charts = [
     <LineChart key="loss" label={loss.label} x={x} y={loss} series={losses} height={250} />,
     <LineChart key="score" label={score.label} x={x} y={score} series={scores} height={250} />,
