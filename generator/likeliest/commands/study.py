@@ -19,7 +19,7 @@ def study(
     retrain: Annotated[bool, typer.Option("--retrain", help="Forget the runs done so far.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
-    """Run the whole study on this machine: most of an hour on one core. Interrupted, it resumes."""
+    """Run the whole study on this machine: about 35 minutes of one core. Interrupted, it resumes."""
     from rich.console import Console
 
     from likeliest.objectives.measures.printing import study_tables
