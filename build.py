@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "likeliest-pins"
+UNFINISHED = VENV / "likeliest-installing"  # left by an install of an extra that was interrupted
 OLDEST_PYTHON = (3, 11)
 
 
@@ -27,7 +28,7 @@ def pins() -> bytes:
 
 
 def is_set_up() -> bool:
-    return PYTHON.exists() and STAMP.is_file() and STAMP.read_bytes() == pins()
+    return PYTHON.exists() and STAMP.is_file() and STAMP.read_bytes() == pins() and not UNFINISHED.exists()
 
 
 def set_up() -> None:

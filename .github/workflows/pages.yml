@@ -1,4 +1,4 @@
-# Publishes the site. In the repository's settings, set Pages to "GitHub Actions".
+# Publishes the site. In a fork, first enable workflows on the Actions tab. Then, in the settings, set Pages to "GitHub Actions".
 # Tables in a top-level `tables/` folder become presets.
 name: Pages
 

@@ -2,13 +2,16 @@
 
 import importlib
 import importlib.util
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from likeliest.errors import InputError
 from likeliest.paths import ROOT
 
+_CPU_TORCH = "https://download.pytorch.org/whl/cpu"
 _TRAIN = ("joblib", "onnxruntime", "safetensors", "sklearn")
 MODULES = {
     "train": _TRAIN,
@@ -17,11 +20,44 @@ MODULES = {
 }
 
 
+def _pip_install(*arguments: str, quiet: bool = False) -> bool:
+    command = [sys.executable, "-m", "pip", "install", "-q", "-c", "constraints.txt", *arguments]
+    status = subprocess.run(
+        command, cwd=ROOT, stdout=sys.stderr, stderr=subprocess.DEVNULL if quiet else None
+    ).returncode
+    if status < 0:
+        raise KeyboardInterrupt  # pip was killed, and may have left half a package
+    return status == 0
+
+
+def _install_torch() -> None:
+    """On Linux, PyTorch's ordinary build brings several GB of CUDA libraries, which nothing here uses."""
+    print("It includes PyTorch: a download of about 200 MB, and 1 GB on disk.", file=sys.stderr)
+    if sys.platform != "linux":
+        return
+    pin = next(line for line in (ROOT / "constraints.txt").read_text().split() if line.startswith("torch=="))
+    indexes = [(), ("--index-url", _CPU_TORCH, "--retries", "1")]  # pip's own settings may have it already
+    if not any(_pip_install("--no-deps", f"{pin}+cpu", *index, quiet=True) for index in indexes):
+        print(
+            "Its CPU build is out of reach, so pip takes the CUDA build: several GB. Ctrl-C stops it.",
+            file=sys.stderr,
+        )
+
+
 def install(extra: str) -> None:
     """Install an extra of this checkout at the pinned versions."""
     print(f"Installing the '{extra}' extra into .venv ...", file=sys.stderr)
-    pip = [sys.executable, "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", f".[{extra}]"]
-    if subprocess.run(pip, cwd=ROOT, stdout=sys.stderr).returncode:
+    (ROOT / ".cache").mkdir(exist_ok=True)
+    # build.py waits for this lock, and makes .venv afresh if it then finds the mark of an unfinished install.
+    with closing(sqlite3.connect(ROOT / ".cache" / "venv.lock", timeout=3600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        unfinished = ROOT / ".venv" / "likeliest-installing"
+        unfinished.touch()
+        if extra != "train" and importlib.util.find_spec("torch") is None:
+            _install_torch()
+        installed = _pip_install("-e", f".[{extra}]")
+        unfinished.unlink()
+    if not installed:
         raise InputError(f"pip could not install the '{extra}' extra; its own message is above.")
     importlib.invalidate_caches()
 

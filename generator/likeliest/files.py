@@ -31,11 +31,11 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], *, ours: bool = False) -> None:
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Make `folder` hold `files`, and drop what the last call wrote that is no longer among them.
 
-    A manifest of hashes tells our files from the user's, edited ones included; those are never touched,
-    unless the whole folder is `ours`. Everything is staged first, then moved into place in the order given.
+    A manifest of hashes tells our files from the user's, edited ones included; those are never touched.
+    Everything is staged first, then moved into place in the order given.
     """
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / _LOCK):
@@ -44,7 +44,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, ours: bool = False
         present = {name: _digest_at(folder / name) for name in {*written, *wanted}}
 
         def replaceable(name: str) -> bool:
-            return ours or present[name] is None or present[name] in written.get(name, [])
+            return present[name] is None or present[name] in written.get(name, [])
 
         changed = [name for name in files if present[name] != wanted[name]]
         obstacles = [folder / name for name in changed if not replaceable(name)]

@@ -2,16 +2,44 @@
 
 import { rowSum, TIE } from "./arithmetic";
 import { clip, grouped, type Message, Problem } from "./problem";
-import { MAX_DEPTH, MAX_ROWS, makeTable, spellToken, type Table } from "./table";
+import { MAX_DEPTH, MAX_ROWS, makeTable, REST, spellToken, type Table } from "./table";
 
 /** Where a row stands, its prefix as `spell` writes it, its token and its probability. */
 export type Listed = [place: number, prefix: string, token: string, probability: number];
 
+/** What to make of rows that do not sum to 1. An editor takes them `asTyped`, with no check. */
+export interface Sums {
+  normalize?: boolean;
+  partial?: boolean;
+  asTyped?: boolean;
+}
+
 const MOST_NOTICES = 10;
+const isEndMarker = (token: string) =>
+  /^[<[⟨]\|?(eos|\/s|end|stop|endoftext)\|?[>\]⟩]$/i.test(token) || /^(EOS|END)$/.test(token);
+const withoutStart = (prefix: string) =>
+  prefix.slice(
+    (/^[<[⟨(](s|bos|sos|start|empty)[>\]⟩)]( |$)/i.exec(prefix) ??
+      /^(BOS|START|[∅ε—-])( |$)/.exec(prefix))?.[0].length,
+  );
 
 /** `unit` is what a message calls the place of a row. */
-export function build(listing: Iterable<Listed>, unit: "line" | "row" | null, normalize: boolean): Table {
+export function build(
+  given: Iterable<Listed>,
+  unit: "line" | "row" | null,
+  sums: Sums,
+  mayBePartial = true,
+): Table {
   const at = (row: Listed) => ({ ...(unit && { [unit]: row[0] }), prefix: clip(row[1]) });
+
+  const { normalize, partial, asTyped } = sums;
+  if (normalize && partial) throw new Problem("partial_weights");
+  let listing: Listed[] = [];
+  for (const row of given) if (listing.push(row) > MAX_ROWS) break;
+  // The first step may have a name, such as <s>.
+  if (listing.every((row) => row[1]))
+    listing = listing.map(([place, prefix, ...rest]) => [place, withoutStart(prefix), ...rest]);
+  if (partial) listing = listing.concat(restOf(listing));
 
   const listed = new Map<string, Listed>(); // by the prefix that the row leads to
   const after = new Map<string, string[]>();
@@ -27,7 +55,9 @@ export function build(listing: Iterable<Listed>, unit: "line" | "row" | null, no
   }
   if (!listed.size) throw new Problem("no_rows");
   for (const [prefix, children] of after) {
-    if (prefix && !listed.has(prefix)) throw new Problem("unlisted_prefix", at(rowOf(children[0])));
+    if (!prefix || listed.has(prefix)) continue;
+    const bigram = [...listed.keys()].some((name) => name.endsWith(` ${prefix}`));
+    throw new Problem(bigram ? "bigram_rows" : "unlisted_prefix", at(rowOf(children[0])));
   }
 
   const levels = [[""]];
@@ -40,6 +70,9 @@ export function build(listing: Iterable<Listed>, unit: "line" | "row" | null, no
   const widths = names.map((name) => after.get(name)?.length ?? 0);
   const p = new Float64Array(rows.map((row) => row[3]));
 
+  const tokens = rows.map((row) => row[2]);
+  if (asTyped) return makeTable(tokens, p, widths);
+
   const notices: Message[] = [];
   let rescaled = 0;
   let end = 1;
@@ -50,7 +83,12 @@ export function build(listing: Iterable<Listed>, unit: "line" | "row" | null, no
     if (!width || Math.abs(sum - 1) <= 1e-9 + TIE) continue;
     const rounded = Math.abs(sum - 1) <= Math.min(0.004 * width, 0.025) + TIE;
     if (!sum || !(rounded || normalize)) {
-      throw new Problem(sum ? "bad_sum" : "zero_sum", { ...at(rows[start]), sum: decimal(sum) });
+      const where = { ...at(rows[start]), sum: decimal(sum) };
+      if (!sum) throw new Problem("zero_sum", where);
+      const short =
+        mayBePartial &&
+        [...after.values()].every((row) => row.reduce((all, name) => all + rowOf(name)[3], 0) <= 1.025);
+      throw new Problem("bad_sum", { ...where, advice: short ? "partial" : "weights" });
     }
     for (let node = start; node < end; node++) p[node] /= sum;
     if (++rescaled <= MOST_NOTICES) {
@@ -59,8 +97,35 @@ export function build(listing: Iterable<Listed>, unit: "line" | "row" | null, no
   }
   if (rescaled > MOST_NOTICES)
     notices.push({ code: "rescaled_more", values: { count: rescaled - MOST_NOTICES } });
-  const tokens = rows.map((row) => row[2]);
-  return { ...makeTable(tokens, p, widths), notices };
+  return withEndings({ ...makeTable(tokens, p, widths), notices }, partial);
+}
+
+/** A row for what each prefix leaves unlisted. */
+function restOf(listing: Listed[]): Listed[] {
+  const left = new Map<string, Listed>();
+  for (const [place, prefix, , probability] of listing)
+    left.set(prefix, [place, prefix, REST, (left.get(prefix)?.[3] ?? 1) - probability]);
+  return [...left.values()].filter((row) => row[3] > 1e-9 + TIE);
+}
+
+/** In a partial table a leaf is finished if it is an end marker or, with none, at the greatest depth. */
+function withEndings(table: Table, partial = false): Table {
+  const { leaves, tokens, lengths, notices } = table;
+  const markers = new Set([...new Set(tokens)].filter(isEndMarker));
+  const marked = leaves.filter((leaf) => markers.has(tokens[leaf])).length;
+  if (!partial) {
+    if (marked && marked < leaves.length)
+      notices.push({ code: "mixed_endings", values: { advice: "endings" } });
+    return table;
+  }
+  const finished = (leaf: number) =>
+    marked ? markers.has(tokens[leaf]) : lengths[leaf] === table.depth && tokens[leaf] !== REST;
+  if (!leaves.some((leaf) => finished(leaf) && table.given.logJoint[leaf] > -Infinity))
+    throw new Problem("nothing_finished");
+  const unfinished = new Set(leaves.filter((leaf) => !finished(leaf)));
+  if (!unfinished.size) return table;
+  notices.push({ code: "partial_read", values: { rest: REST } });
+  return { ...table, unfinished };
 }
 
 /** Ten decimals at most, in the same characters as Python gives. */

@@ -19,11 +19,18 @@ export class Problem extends Error implements Message {
   }
 }
 
-/** A problem or notice as a sentence. `label` fills one template of a language. */
-export function word({ code, values }: Message, label: (code: Code, values: Values) => string): string {
+/** A problem or notice as a sentence. `label` fills one template of a language. A page has buttons in place of `options`. */
+export function word(
+  { code, values }: Message,
+  label: (code: Code, values: Values) => string,
+  options = false,
+): string {
   const named = { ...values };
   if ("prefix" in values) named.prefix = label(values.prefix ? "prefix" : "empty_prefix", values);
-  const message = label(code, named);
+  const advice = values.advice ? ["advice", ...(options ? ["option"] : [])] : [];
+  const message = [code, ...advice.map((kind) => `${kind}_${values.advice}` as Code)]
+    .map((part) => label(part, named))
+    .join(" ");
   const place = (["line", "row"] as const).find((unit) => unit in values);
   return place ? label(`at_${place}`, { ...values, message }) : message;
 }

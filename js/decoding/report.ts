@@ -4,7 +4,7 @@ import { exact } from "./exact";
 import { readTable } from "./reading";
 import { GENERATORS, seedFrom } from "./rng";
 import { countSamples } from "./sampling";
-import { beam, greedy, likeliest } from "./search";
+import { beam, doubts, greedy, likeliest } from "./search";
 import { type DecodeOptions, settingsFrom } from "./settings";
 import { sequence, type Table } from "./table";
 
@@ -35,6 +35,7 @@ export function decode(source: Table | string, options: Partial<DecodeOptions> =
     kl_bits: finite(measured.kl),
     tv_token_vs_sequence: measured.tokenVsSequence,
     notices: table.notices,
+    ...(table.unfinished && { partial: doubts(table) }),
   };
 }
 

@@ -1,7 +1,7 @@
 /** Decoders that pick instead of drawing: greedy, the exact maximum, and beam search. */
 
 import { exp, log, TIE } from "./arithmetic";
-import { children, type Distribution, isLeaf, type Table } from "./table";
+import { children, type Distribution, isLeaf, isRest, path, type Table } from "./table";
 
 export interface Choice {
   node: number;
@@ -28,18 +28,41 @@ function choose(nodes: number[] | Int32Array, scores: Float64Array): Choice {
   return { node: nodes[first], tied: nodes.findLastIndex(wins) > first };
 }
 
+const isAnswer = (table: Table, node: number) => isLeaf(table, node) && !table.unfinished?.has(node);
+const listed = (table: Table, node: number) => children(table, node).filter((child) => !isRest(table, child));
+
 /** The likeliest token at each step. */
 export function greedy(table: Table): Choice {
   let choice = { node: 0, tied: false };
   while (!isLeaf(table, choice.node)) {
-    const { node, tied } = choose(children(table, choice.node), table.given.logP);
+    const { node, tied } = choose(listed(table, choice.node), table.given.logP);
     choice = { node, tied: tied || choice.tied };
   }
   return choice;
 }
 
 /** The likeliest whole sequence: the MAP of the table as given, or the mode of any other `q`. */
-export const likeliest = (table: Table, q: Distribution): Choice => choose(table.leaves, q.logJoint);
+export const likeliest = (table: Table, q: Distribution): Choice =>
+  choose(
+    table.unfinished ? table.leaves.filter((leaf) => !table.unfinished?.has(leaf)) : table.leaves,
+    q.logJoint,
+  );
+
+/** Could what a partial table leaves out change an answer? `ceiling` bounds any unlisted sequence. */
+export function doubts(table: Table) {
+  const { given, unfinished = new Set() } = table;
+  const ceiling = [...unfinished].reduce((most, node) => Math.max(most, given.joint[node]), 0);
+  const chosen = greedy(table).node;
+  const outbid = (node: number) =>
+    children(table, table.parent[node]).some(
+      (other) => isRest(table, other) && given.p[other] > given.p[node] + TIE,
+    );
+  return {
+    greedy_certain: !(path(table, chosen).some(outbid) || unfinished.has(chosen)),
+    map_certain: log(ceiling) <= given.logJoint[likeliest(table, given).node] + TIE,
+    ceiling,
+  };
+}
 
 /** Extend every live beam by every possible token; finished ones compete too; the best go on. */
 export function* beamSteps(table: Table, width: number): Generator<BeamStep> {
@@ -47,8 +70,9 @@ export function* beamSteps(table: Table, width: number): Generator<BeamStep> {
   let kept = [0];
   while (kept.some((node) => !isLeaf(table, node))) {
     const pool = kept.flatMap((node) =>
-      isLeaf(table, node) ? node : children(table, node).filter((i) => p[i]),
+      isAnswer(table, node) ? node : listed(table, node).filter((i) => p[i]),
     );
+    if (!pool.length) return;
     const scores = pool.map((node) => logJoint[node]);
     const count = Math.min(width, pool.length);
     const chosen = keepBest(scores, count, new Float64Array(scores).sort()[pool.length - count]);
@@ -64,6 +88,7 @@ export function beam(table: Table, width: number, lengthPenalty = 0): { nodes: n
   let finished: number[] = [];
   let tied = false;
   for (const step of beamSteps(table, width)) [finished, tied] = [step.kept, tied || step.tied];
+  finished = finished.filter((node) => isAnswer(table, node));
   const divisor = finished.map((node) => exp(lengthPenalty * log(table.lengths[node])));
   const score = finished.map((node, i) => table.given.logJoint[node] / divisor[i]);
   const ranks: number[][] = [];

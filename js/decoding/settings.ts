@@ -15,6 +15,7 @@ export const DEFAULTS = {
   seed: 20260928 as number | string,
   rng: "lcg" as "lcg" | "mt",
   normalize: false, // rescale rows of any sum, when a table is read
+  partial: false, // or take what they lack as unlisted tokens
 };
 export type DecodeOptions = typeof DEFAULTS;
 

@@ -1,28 +1,37 @@
 /** CSV as people save it: any common separator, a title above the header, blank rows, padded cells. */
 
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import Papa from "papaparse";
 import { clip, Problem } from "./problem";
 
 const SEPARATORS = ",;\t|，；";
+const PDF = "37,80,68,70";
 const NEAR = 200; // a heading is sought in this many lines, cells of a line, and characters of a cell
 export type Columns = Record<string, string[]>; // a column, and the headings it goes by, best first
 export type SheetRecord = [line: number, cells: string[]];
 
+/** As the web's encoding standard has it: a byte-order mark outranks `encoding`. */
 export function textFrom(content: Uint8Array, encoding = "utf-8"): string {
-  if (["80,75,3,4", "208,207,17,224"].includes(content.subarray(0, 4).join())) throw new Problem("workbook");
+  const start = content.subarray(0, 4).join();
+  if (["80,75,3,4", "208,207,17,224", PDF].includes(start)) {
+    throw new Problem(
+      start === PDF || new TextDecoder("latin1").decode(content).includes("word/") ? "document" : "workbook",
+    );
+  }
   let text = "\0";
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(content);
+    text = new TextDecoder(getBOMEncoding(content) ?? encoding, { fatal: true }).decode(content);
   } catch (error) {
     if (error instanceof RangeError) throw new Problem("unknown_encoding", { encoding: clip(encoding) });
   }
   // UTF-16 can pass for UTF-8, with a zero between letters.
-  if (text.includes("\0")) throw new Problem("wrong_encoding", { encoding: encoding.toUpperCase() });
+  if (text.includes("\0"))
+    throw new Problem("wrong_encoding", { encoding: encoding.toUpperCase(), advice: "encoding" });
   return text;
 }
 
 /** A header cell without its case, quotes, padding, or a unit in brackets. */
-function heading(cell: string): string {
+export function heading(cell: string): string {
   const [name] = cell.slice(0, NEAR).split(/[(（[]/);
   const bare = name.replace(/^["#*:：\s]+|["#*:：\s]+$/g, "");
   return bare.toLowerCase().replace(/[ _-]+/g, " ");
@@ -45,14 +54,13 @@ export function findHeader(text: string, columns: Columns) {
   return best;
 }
 
-export function locate([line, cells]: SheetRecord, column: string, names: string[]): number {
+export function locate([line, cells]: SheetRecord, column: string, names: string[]): number | undefined {
   const headings = cells.slice(0, NEAR).map(heading);
   for (const name of names) {
     if (headings.indexOf(name) !== headings.lastIndexOf(name))
       throw new Problem("repeated_column", { line, column });
     if (headings.includes(name)) return headings.indexOf(name);
   }
-  throw new Problem("missing_column", { line, column });
 }
 
 /** One kind of line end, and no Markdown fence, which comes along when a table is copied from a chat. */

@@ -11,6 +11,7 @@ import type { Message } from "./problem";
 export const MAX_BYTES = 20_000_000;
 export const MAX_ROWS = 200_000;
 export const MAX_DEPTH = 64;
+export const REST = "⟨…⟩"; // in a partial table, all the tokens that a row does not list
 
 /** One number a node. The logs stay finite where a probability has rounded to zero. */
 export interface Distribution {
@@ -30,6 +31,8 @@ export interface Table {
   leaves: Int32Array; // the nodes that are whole sequences, in table order
   rows: Int32Array; // the other nodes, parents before children
   given: Distribution; // before temperature or truncation
+  /** A partial table's leaves that are no answer: the rest of a row, or a prefix that goes on unlisted. */
+  unfinished?: Set<number>;
   notices: Message[];
   source?: unknown; // what a JSON table says of where it came from
 }
@@ -73,6 +76,9 @@ export function children({ first }: Table, node: number): number[] {
   for (let child = first[node]; child < first[node + 1]; child++) nodes.push(child);
   return nodes;
 }
+
+export const isRest = ({ unfinished, tokens }: Table, node: number): boolean =>
+  unfinished !== undefined && tokens[node] === REST;
 
 export const isLeaf = ({ first }: Table, node: number): boolean => first[node] === first[node + 1];
 

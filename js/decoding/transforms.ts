@@ -1,6 +1,7 @@
 /** Temperature and truncation: each turns the table's rows into other rows. */
 
 import { log, rowMax, softmax, TIE } from "./arithmetic";
+import { Problem } from "./problem";
 import { likeliest } from "./search";
 import type { DecodeOptions, Scope } from "./settings";
 import { chainRule, type Distribution, path, type Table } from "./table";
@@ -21,6 +22,7 @@ export function temper(table: Table, temperature: number, scope: Scope): Tempere
   const { first, rows, given } = table;
   const logNormaliser = new Float64Array(given.p.length).fill(temperature ? 0 : NaN);
   if (temperature === 1) return { ...given, logNormaliser };
+  if (table.unfinished) throw new Problem("partial_shaping");
   const lookingAhead = scope === "sequence" ? rows.toReversed() : [];
   const p = new Float64Array(given.p.length);
   p[0] = 1;
@@ -65,6 +67,7 @@ export function truncate(table: Table, before: Distribution, settings: Truncatio
   for (const name of RULES) {
     const value = settings[name];
     if (value === null || value === undefined) continue;
+    if (table.unfinished) throw new Problem("partial_shaping");
     const [p, logP] = [q.p.slice(), q.logP.slice()];
     for (const node of rows) {
       const [start, end] = [first[node], first[node + 1]];

@@ -1,19 +1,23 @@
 /** Tables back to rows and files. */
 
 import Papa from "papaparse";
-import { COLUMNS, type Row, VERSION } from "./reading";
-import { sequence, type Table } from "./table";
+import { COLUMNS } from "./layouts";
+import { type Row, VERSION } from "./reading";
+import { isRest, sequence, type Table } from "./table";
 
 // CSV loses white space in a token, and a spreadsheet runs what starts like a formula.
 const SAFE_IN_CSV = /^(?![-=+@－＝＋＠])[^\0- \p{Surrogate}\s]+$/u;
 
-/** What `tableFromRows` takes. Row i is node i + 1. */
+/** What `tableFromRows` takes. Row i is node i + 1, unless the table is partial. */
 export function rowsOf(table: Table): Row[] {
-  return table.tokens.slice(1).map((token, i) => ({
-    prefix: sequence(table, table.parent[i + 1]),
-    token,
-    probability: table.given.p[i + 1],
-  }));
+  return table.tokens
+    .slice(1)
+    .map((token, i) => ({
+      prefix: sequence(table, table.parent[i + 1]),
+      token,
+      probability: table.given.p[i + 1],
+    }))
+    .filter((_, i) => !isRest(table, i + 1));
 }
 
 /** Whether CSV would fail to bring the table back unchanged. */

@@ -133,6 +133,27 @@ export function TextField({
   );
 }
 
+let pressing: (() => void)[] | null = null;
+// A list that drops down keeps the end of its press to itself.
+addEventListener(
+  "mousedown",
+  ({ target }) => (pressing = target instanceof HTMLSelectElement ? null : []),
+  true,
+);
+for (const end of ["mouseup", "dragend", "keydown"]) {
+  addEventListener(
+    end,
+    () => {
+      for (const act of pressing ?? []) act();
+      pressing = null;
+    },
+    true,
+  );
+}
+
+/** A press elsewhere ends the typing. What follows may move the page, so it waits until the press has landed. */
+const afterPress = (act: () => void) => (pressing ? pressing.push(act) : act());
+
 /**
  * The properties of a text box that takes effect on Enter or on leaving. What `commit` turns down stays as
  * typed, until the text under it, or its `owner`, changes.
@@ -147,11 +168,12 @@ export function useTyping(text: string, commit: (typed: string) => boolean, owne
     autocomplete: "off",
     value: typed?.text ?? text,
     "aria-invalid": typed?.refused,
+    "data-typing": typed ? "" : undefined,
     onInput({ currentTarget: { value } }: Typed) {
       draft.value = { text: value, over, refused: false };
     },
     onChange({ currentTarget: { value } }: Typed) {
-      draft.value = commit(value) ? null : { text: value, over, refused: true };
+      afterPress(() => (draft.value = commit(value) ? null : { text: value, over, refused: true }));
     },
   };
 }

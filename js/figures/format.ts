@@ -3,10 +3,13 @@
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
+/** A half rounds up, as on paper, though in binary 0.15 × 0.95 is just under 0.1425. See decoding/rounding.py. */
+const settled = (value: number) => Number(value.toPrecision(12)) * (1 + 2 ** -50);
+
 export function fixed(value: number, places = 3): string {
   if (Number.isNaN(value)) return "–";
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
-  return value
+  return settled(value)
     .toFixed(places)
     .replace(/^-(?=[0.]*$)/, "")
     .replace("-", "−");
@@ -18,10 +21,12 @@ export const powerOfTen = (exponent: number): string =>
     .replace("-", "⁻")}`;
 
 /** From a natural logarithm, so that it also prints what is too small for a float. */
-export function scientific(log: number): string {
+export function scientific(log: number, significant = 2): string {
   const digits = log / Math.LN10;
   if (digits < -1e6) return `<${powerOfTen(-1e6)}`;
-  const [mantissa, carry] = (10 ** (digits - Math.floor(digits))).toExponential(1).split("e");
+  const [mantissa, carry] = settled(10 ** (digits - Math.floor(digits)))
+    .toExponential(significant - 1)
+    .split("e");
   return `${mantissa}×${powerOfTen(Math.floor(digits) + Number(carry))}`;
 }
 
@@ -35,11 +40,11 @@ export function probability(p: number, places = 3): string {
 
 export const percent = (share: number, places = 0): string => `${fixed(100 * share, places)}%`;
 
-export const whole = (value: number): string => grouped.format(value);
+export const whole = (value: number): string => grouped.format(settled(value));
 
 /** Up to `digits` significant digits, without trailing zeros. */
 export const brief = (value: number, digits = 4): string =>
-  String(Number(value.toPrecision(digits))).replace(/^-/, "−");
+  String(Number(settled(value).toPrecision(digits))).replace(/^-/, "−");
 
 /** Makes a token's spaces and line breaks visible. */
 export const showToken = (token: string): string =>

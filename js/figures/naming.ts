@@ -1,6 +1,7 @@
 /** How figures write a table's sequences and their probabilities. */
 import { type Distribution, path, sequence, type Table } from "../decoding/table";
 import { probability, scientific, showToken } from "./format";
+import { product, type Term, type Writer, working } from "./working";
 
 const compact = new WeakMap<Table, boolean>();
 
@@ -36,9 +37,16 @@ export function stepName(table: Table, node: number, letter = "p"): string {
 
 export const letterOf = (table: Table, q: Distribution): string => (q.p === table.given.p ? "p" : "q");
 
+export const stepTerm = (write: Writer, q: Distribution, node: number): Term =>
+  write(q.p[node], stepText(q, node));
+export const jointTerm = (write: Writer, q: Distribution, node: number): Term =>
+  write(q.joint[node], jointText(q, node));
+
 export function productFormula(table: Table, q: Distribution, node: number): string {
   const [steps, letter] = [path(table, node), letterOf(table, q)];
+  const name = `${letter}(${nameOf(table, node)})`;
+  if (steps.length < 2) return `${name} = ${jointText(q, node)}`;
   const names = steps.length <= 3 ? [steps.map((step) => stepName(table, step, letter)).join(" × ")] : [];
-  const factors = steps.length > 1 ? [...names, steps.map((step) => stepText(q, step)).join(" × ")] : [];
-  return [`${letter}(${nameOf(table, node)})`, ...factors, jointText(q, node)].join(" = ");
+  const factors = (write: Writer) => product(steps.map((step) => stepTerm(write, q, step)));
+  return [name, ...names, working(factors, jointText(q, node), probability)].join(" = ");
 }

@@ -38,6 +38,8 @@ interface Props {
   state?: (node: number) => "lit" | "dropped" | "unseen" | undefined;
   /** Replaces a node's own probability, for editing. */
   input?: (node: number) => ComponentChildren;
+  /** Makes each token's name a way to select it. */
+  onPick?: (node: number) => void;
   /** A few words under a node that has children, about its row. */
   rowNote?: (node: number) => string;
   /** The formula for one token's probability. */
@@ -84,13 +86,14 @@ export function Tree(props: Props) {
     noted: props.rowNote !== undefined,
   });
   const { reshaped, becomesWidth, widths, starts, end, total, height, y, lineOf, at, branch } = layout;
-  const input = changed && !reshaped ? undefined : props.input;
+  const { input, onPick } = props;
 
   const leaves = nodes.filter((node) => isLeaf(table, node));
   const pointed = pointer.value;
   const factors = pointed?.kind === "joint" ? path(table, pointed.node) : [];
   const look = (node: number) =>
     state?.(node) ??
+    (table.unfinished?.has(node) ? "unlisted" : undefined) ??
     (changed && q.logJoint[node] === -Infinity && table.given.joint[node] > 0 ? "dropped" : "");
   const foldMass = (hidden: number[]) => hidden.reduce((sum, node) => sum + q.joint[node], 0);
   const longestBar = Math.max(...leaves.map((leaf) => Math.max(q.joint[leaf], table.given.joint[leaf])));
@@ -99,7 +102,7 @@ export function Tree(props: Props) {
   return (
     <div ref={box}>
       <div class="scroll tree-box">
-        <div class="tree" style={{ height: `${height}px`, minWidth: total > room ? `${total}px` : "" }}>
+        <div class="tree" style={{ "--height": `${height}px`, minWidth: total > room ? `${total}px` : "" }}>
           <svg viewBox={`0 0 ${total} ${height}`} preserveAspectRatio="none" aria-hidden="true">
             {nodes.map((node) => (
               <path
@@ -155,7 +158,10 @@ export function Tree(props: Props) {
                 data-node={node}
                 style={at(starts[step], widths[step], lineOf(node))}
               >
-                <b title={showToken(table.tokens[node])}>{showToken(table.tokens[node])}</b>
+                {/* biome-ignore lint/a11y: the keyboard selects a node by entering its box */}
+                <b title={showToken(table.tokens[node])} onClick={onPick && (() => onPick(node))}>
+                  {showToken(table.tokens[node])}
+                </b>
                 {input?.(node) ??
                   (reshaped ? (
                     <span class="was">{stepText(table.given, node)}</span>

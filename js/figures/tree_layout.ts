@@ -57,9 +57,9 @@ export function layOut(table: Table, q: Distribution, folded: Folded, room: numb
       reshaped ? ownWidth(node) + becomesWidth : changed || contents.alone ? qWidth : ownWidth(node);
     return { reshaped, ...columnsOf(table, folded, numberWidth, contents.joints ? endWidth : 0, room) };
   }
-  // Short of room, q stands without the table's own numbers, and the bars shrink.
+  // Short of room, q stands without the table's own numbers, and the bars shrink. An editor scrolls instead.
   const roomy = attempt(changed && !contents.alone, 128);
-  const columns = roomy.total > room ? attempt(false, 104) : roomy;
+  const columns = roomy.total > room && !(contents.editable && changed) ? attempt(false, 104) : roomy;
   const { starts, widths, total } = columns;
 
   const pitch = folded.lines > 8 && !contents.noted ? 36 : 48;

@@ -1,4 +1,6 @@
 /** A reader's own text as training data: the port of `objectives/corpus.py`. */
+import { Problem } from "../decoding/problem";
+import { textFrom } from "../decoding/sheets";
 import { splitTokens } from "./corpus_tokens";
 import { UNKNOWN } from "./manifest";
 import { Refusal } from "./refusal";
@@ -15,9 +17,15 @@ export function readCorpus(content: Uint8Array, encoding: string, name: string):
   checkSize(content.length, name);
   let text: string;
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(content);
-  } catch {
-    throw new Refusal("corpusEncoding", { name, encoding: encoding.toUpperCase() });
+    text = textFrom(content, encoding);
+  } catch (error) {
+    const packed =
+      error instanceof Problem &&
+      { document: "corpusDocument", workbook: "corpusPacked" }[error.code as "document"];
+    throw new Refusal((packed || "corpusEncoding") as Refusal["reason"], {
+      name,
+      encoding: encoding.toUpperCase(),
+    });
   }
   return count(text, name);
 }

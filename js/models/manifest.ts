@@ -75,6 +75,8 @@ export interface Model {
   data: string;
   /** The name of the corpus. */
   text: string;
+  /** The way of splitting text that made its vocabulary, if not today's. */
+  splitter?: number;
   /** How many steps it has taken. */
   step: number;
   weights: Float32Array;

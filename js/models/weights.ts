@@ -1,4 +1,5 @@
 /** Weights as a safetensors file that also holds their vocabulary and settings, as `objectives/weights.py` has it. */
+import { SPLITTER } from "./corpus_tokens";
 import { allFinite, faultIn, type Manifest, type Model, networkOf, type RunSettings } from "./manifest";
 import { Refusal } from "./refusal";
 
@@ -44,17 +45,33 @@ export function readWeights(manifest: Manifest, file: ArrayBuffer, name: string)
   if (typeof metadata?.likeliest !== "string") throw new Refusal("weightsForeign", { name });
 
   const about = explained("weightsDamaged", name, () => {
-    const { version, settings: given, vocabulary, data, step, text = "" } = JSON.parse(metadata.likeliest);
+    const {
+      version,
+      settings: given,
+      vocabulary,
+      data,
+      step,
+      text = "",
+      splitter = version === 1 ? 1 : SPLITTER,
+    } = JSON.parse(metadata.likeliest);
     if (version !== 1 && version !== VERSION)
       throw new Refusal("weightsVersion", { name, version, known: VERSION });
     const settings = { ...manifest.defaults, ...given };
     if (version === 1) settings.embedding_scale = settings.initial_scale; // one scale served every weight
     ensure(given.constructor === Object && !faultIn(settings, manifest));
+    ensure(splitter === 1 || splitter === SPLITTER);
     ensure([data, text, ...vocabulary].every((each) => typeof each === "string"));
     ensure(
       vocabulary.length > manifest.specials.length && manifest.specials.every((s, i) => s === vocabulary[i]),
     );
-    return { settings, vocabulary, data, text, step: Number.isInteger(step) ? step : settings.steps };
+    return {
+      settings,
+      vocabulary,
+      data,
+      text,
+      splitter,
+      step: Number.isInteger(step) ? step : settings.steps,
+    };
   });
 
   const layout = entries(manifest, about.settings, about.vocabulary.length);

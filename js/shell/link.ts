@@ -73,6 +73,9 @@ let upgrade: Upgrade = () => {};
 
 const opened = parse(location.hash);
 
+/** The page was opened by the menu or its plain address, so no link has said what it should show. */
+export const openedPlain = [...opened.keys()].every((key) => key === "v" || key === "at");
+
 function loadAll(pairs: Map<string, string>): void {
   const brief = (text: string) => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
   batch(() => {

@@ -33,6 +33,7 @@ export function followQuestions(): void {
       details.open = isRevealed(name);
       for (const choice of choices) {
         choice.checked = picks.value.includes(`${name}.${choice.value}`);
+        choice.disabled = details.open; // a pick made with the answer in view is no prediction
         choice.parentElement?.classList.toggle(
           "right",
           details.open && choice.value === question.dataset.answer,

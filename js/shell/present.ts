@@ -59,16 +59,22 @@ export function startPresenting(): void {
   main.focus();
 }
 
-// By the body, since browsers disagree on whether a zoomed element's own box is scaled.
-const fits = () => document.body.offsetHeight <= innerHeight - TOOLBAR_HEIGHT;
+let zoom = 1;
+const fits = () => main.offsetHeight * zoom <= innerHeight - TOOLBAR_HEIGHT;
 
+/** Lays the slide out narrower than the screen, and scales it up. */
 function fitToScreen(): void {
-  let zoom = slide.value ? Math.min(LARGEST_ZOOM, innerWidth / NARROWEST_LAYOUT) : 1;
-  for (; zoom > 1; zoom -= 0.05) {
-    main.style.zoom = String(zoom);
+  const { clientWidth } = document.documentElement;
+  for (
+    zoom = slide.value ? Math.min(LARGEST_ZOOM, clientWidth / NARROWEST_LAYOUT) : 1;
+    zoom > 1;
+    zoom -= 0.05
+  ) {
+    Object.assign(main.style, { width: `${Math.floor(clientWidth / zoom)}px`, transform: `scale(${zoom})` });
     if (fits()) return;
   }
-  main.style.zoom = "";
+  zoom = 1;
+  Object.assign(main.style, { width: "", transform: "" });
 }
 
 function onKey(event: KeyboardEvent): void {

@@ -5,6 +5,13 @@ import random
 import re
 import struct
 
+from likeliest.decoding import Problem, read_table
+from likeliest.decoding.writing import rows_of
+
+HEADER = "prefix,token,probability\n"
+CLEAN = HEADER + ",A,0.6\n,B,0.4\nA,0,0.51\nA,1,0.49\nB,0,0.99\nB,1,0.01\n"
+TEXTBOOK = HEADER + ",A,.5\nA,B,.4\nA,C,.3\nA B,C,.4\nA C,B,.6\nA B C,<eos>,.6\nA C B,<eos>,.6\n"
+
 TOKENS = ["A", "B", "0", "00", "NA", "__proto__", "猫", "<b>", 'a"b', "x,y", "1e3", "🙂"]
 JSON_TOKENS = [*TOKENS, " the", "", "a b", "\n", "=1+1"]
 
@@ -108,3 +115,11 @@ BITS_JS = """(value) => JSON.stringify(value, (_, item) => {
   view.setFloat64(0, item);
   return view.getBigUint64(0).toString(16).padStart(16, "0");
 })"""
+
+
+def read(text, normalize=False):
+    try:
+        table = read_table(text, normalize=normalize)
+    except Problem as problem:
+        return {"code": problem.code, "message": str(problem)}
+    return {"rows": [list(row) for row in rows_of(table)], "notices": [str(note) for note in table.notices]}

@@ -6,7 +6,7 @@ import pytest
 
 from likeliest.decoding import load_table
 from likeliest.paths import ROOT
-from tests.decoding.cases import BITS_JS
+from tests.decoding.cases import BITS_JS, read
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +36,18 @@ def port(browser, port_script):
     call.page = page
     yield call
     page.close()
+
+
+@pytest.fixture(scope="module")
+def both(port):
+    """Reads with Python, and checks that the port gives the same rows or the same message."""
+
+    def read_in_both(text, normalize=False):
+        ours, ported = read(text, normalize), port("read", text, normalize)
+        if ours.get("code") == "bad_json":  # each JSON parser words its own complaint
+            assert ported["code"] == "bad_json"
+        else:
+            assert ported == ours
+        return ours
+
+    return read_in_both

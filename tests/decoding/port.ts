@@ -17,7 +17,11 @@ import { cutsATie, temper, transform, truncate } from "../../js/decoding/transfo
 import { rowsOf, writeTable } from "../../js/decoding/writing";
 
 const english = (message: Parameters<typeof word>[0]) =>
-  word(message, (code, values) => messages[code].replace(/\{(\w+)\}/g, (_, name) => String(values[name])));
+  word(
+    message,
+    (code, values) => messages[code].replace(/\{(\w+)\}/g, (_, name) => String(values[name])),
+    true,
+  );
 
 function worded(text: string, options: Partial<DecodeOptions>) {
   const report = decode(text, options);

@@ -7,7 +7,7 @@ import pytest
 from likeliest.decoding import decode
 from likeliest.decoding.printing import readable
 from likeliest.paths import ROOT
-from tests.decoding.cases import as_csv, as_json
+from tests.decoding.cases import TEXTBOOK, as_csv, as_json
 
 COURSE = ROOT / "examples" / "course.csv"
 
@@ -82,3 +82,11 @@ from likeliest.decoding import audit, samplers, curves, writing
 print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names - {"numpy"})
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["likeliest"]
+
+
+def test_a_partial_table_says_what_could_beat_its_answer(tmp_path):
+    (tmp_path / "t.csv").write_text(TEXTBOOK, encoding="utf-16")
+    assert "--partial" in run(tmp_path / "t.csv").stderr
+    printed = run(tmp_path / "t.csv", "--partial").stdout
+    assert "0.048000" in printed and "0.054000" in printed
+    assert "A C B <eos> (an unlisted sequence could beat it, with up to 0.500000)" in printed

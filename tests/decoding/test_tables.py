@@ -11,34 +11,7 @@ from likeliest.decoding import Problem, decode, load_table, read_table, table_fr
 from likeliest.decoding.sheets import text_from
 from likeliest.decoding.table import MAX_BYTES, MAX_DEPTH, MAX_ROWS
 from likeliest.decoding.writing import rows_of, write_table
-from tests.decoding.cases import as_csv, as_json, random_rows
-
-HEADER = "prefix,token,probability\n"
-CLEAN = HEADER + ",A,0.6\n,B,0.4\nA,0,0.51\nA,1,0.49\nB,0,0.99\nB,1,0.01\n"
-
-
-def read(text, normalize=False):
-    try:
-        table = read_table(text, normalize=normalize)
-    except Problem as problem:
-        return {"code": problem.code, "message": str(problem)}
-    return {"rows": [list(row) for row in rows_of(table)], "notices": [str(note) for note in table.notices]}
-
-
-@pytest.fixture(scope="module")
-def both(port):
-    """Reads with Python, and checks that the port gives the same rows or the same message."""
-
-    def read_in_both(text, normalize=False):
-        ours, ported = read(text, normalize), port("read", text, normalize)
-        if ours.get("code") == "bad_json":  # each JSON parser words its own complaint
-            assert ported["code"] == "bad_json"
-        else:
-            assert ported == ours
-        return ours
-
-    return read_in_both
-
+from tests.decoding.cases import CLEAN, HEADER, as_csv, as_json, random_rows, read
 
 AS_PEOPLE_SAVE_IT = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
@@ -198,14 +171,29 @@ def test_a_long_run_of_quotes_overflows_no_stack(port):
     assert port.page.evaluate(script) == read(HEADER + '"' * 10**7)["code"] == "too_few_cells"
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "big5"])
-def test_another_encoding_must_be_named(port, tmp_path, encoding):
+@pytest.mark.parametrize("form", ["utf-16-le", "utf-16-be"])
+def test_excels_unicode_text_names_itself(port, form):
     text = HEADER + ",老虎,1"
-    content = text.encode(encoding)
+    content = f"\ufeff{text}".encode(form)
+    assert text_from(content, "utf-8") == port("text", list(content), "utf-8") == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "as_saved", "token"),
+    [
+        ("gb18030", "gb18030", "老虎"),
+        ("big5", "big5", "老虎"),
+        ("shift_jis", "cp932", "①～"),
+        ("euc-kr", "cp949", "똠"),
+    ],
+)
+def test_another_encoding_must_be_named(port, tmp_path, encoding, as_saved, token):
+    text = f"{HEADER},{token},1"
+    content = text.encode(as_saved)
     (tmp_path / "table.csv").write_bytes(content)
     with pytest.raises(Problem, match=r"not UTF-8.*--encoding"):
         load_table(tmp_path / "table.csv")
-    assert load_table(tmp_path / "table.csv", encoding=encoding).row() == {"老虎": 1}
+    assert load_table(tmp_path / "table.csv", encoding=encoding).row() == {token: 1}
     assert port("text", list(content), "utf-8")["code"] == "wrong_encoding"
     assert port("text", list(content), encoding) == text
 

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 import pytest
@@ -15,6 +16,7 @@ from likeliest.errors import InputError
 from likeliest.homework import assignment
 from likeliest.homework.assignment import assign
 from likeliest.homework.folder import write_homework
+from likeliest.homework.marking import marking_csv
 from likeliest.homework.roster import Student, file_names
 from likeliest.paths import ROOT
 from likeliest.publish import labels
@@ -109,6 +111,23 @@ def test_names_stay_text(written, page):
     assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))]
 
 
+def on_paper(weights):
+    exact = [Decimal(str(weight)) for weight in weights]
+    return [str((each / sum(exact)).quantize(Decimal("0.001"), ROUND_HALF_UP)) for each in exact]
+
+
+def test_the_marking_sheet_rounds_a_half_up():
+    works = assign(map(str, range(200))).values()
+    rows = marking_csv((Student("a", ""), "", work) for work in works).decode("utf-8-sig")
+    halves = 0
+    for work, row in zip(works, csv.DictReader(io.StringIO(rows)), strict=True):
+        letters = work.report.table.children(0)
+        kept = (work.report.table.p[letters] * (work.truncated.p[letters] > 0)).tolist()
+        assert row["top_p_first_step"].split() == on_paper(kept)
+        halves += [f"{p:.3f}" for p in work.truncated.p[letters]] != on_paper(kept)
+    assert halves
+
+
 def test_the_key_works_the_numbers_on_the_worksheet(written, page):
     for row in marking(written / "keys" / "marking.csv")[:3]:
         page.goto((written / "worksheets" / row["file"]).as_uri())
@@ -125,9 +144,7 @@ def test_the_key_works_the_numbers_on_the_worksheet(written, page):
         cooled = [p**2 / sum(p**2 for p in letters) for p in letters]
         assert [float(text) for text in answers[3]] == pytest.approx(cooled, abs=5.1e-4)
         kept = [p * (p > min(letters)) for p in letters] if min(letters) < 0.3 else letters
-        assert [float(text) for text in answers[4]] == pytest.approx(
-            [p / sum(kept) for p in kept], abs=5.1e-4
-        )
+        assert answers[4] == on_paper(kept)
         u1, u2 = map(float, re.findall(r"0\.\d{3}", sheet))
         letter = (u1 >= letters[0]) + (u1 >= letters[0] + letters[1])
         assert answers[5] == [row["drawn"]] == ["ABC"[letter] + "01"[u2 >= shown[3 * letter + 1]]]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from rich.console import Console
@@ -55,18 +56,32 @@ def test_a_recipe_gives_the_defaults_and_options_override_it(likeliest):
     assert settings("--recipe", "Modern", "--optimizer", "adamw") == Settings("bert", steps=1, **modern)
 
 
-def test_out_replaces_only_its_own_files_and_says_so_before_training(likeliest, tmp_path):
+def test_out_loses_no_run_and_names_what_is_in_the_way_before_training(likeliest, tmp_path):
     options = ["train", "--model", "BERT", "--steps", 1, "--out", tmp_path]
     (tmp_path / "gpt.json").write_text("mine")
     for seed in "01":
         code, printed, _ = likeliest(*options, "--seed", seed)
         assert code == 0 and "filling [M]" in printed
         assert weights.load(tmp_path / "bert.safetensors").settings.seed == seed
+    assert weights.load(tmp_path / "earlier" / "1" / "bert.safetensors").settings.seed == "0"
+    (tmp_path / "bert.json").unlink()  # as after a kill between the two writes
+    assert likeliest(*options, "--seed", "1")[0] == 0
+    assert (tmp_path / "bert.json").exists() and not (tmp_path / "earlier" / "2").exists()
     (tmp_path / "bert.safetensors").write_text("mine too")
     for model in ("gpt", "bert"):
         code, printed, message = likeliest("train", "--model", model, "--out", tmp_path)
         assert (code, printed) == (2, "") and "in the way" in message and "Finished" not in message
     assert (tmp_path / "gpt.json").read_text() + (tmp_path / "bert.safetensors").read_text() == "minemine too"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_run_is_saved_even_if_it_cannot_be_printed(tmp_path):
+    options = ["--model", "gpt", "--steps", "2", "--json", "--out", tmp_path]
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-u", "-m", "likeliest", "train", *options]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode and b"Traceback" not in done.stderr
+    assert weights.load(tmp_path / "gpt.safetensors").settings.steps == 2
 
 
 @pytest.mark.parametrize(

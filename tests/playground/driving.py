@@ -1,5 +1,7 @@
 """Using the playground as a reader does, and reading what it shows."""
 
+import unicodedata
+
 from likeliest.objectives import weights
 from likeliest.objectives.corpus_tokens import join_tokens, split_tokens
 from likeliest.objectives.recipe import OBJECTIVES
@@ -20,9 +22,11 @@ def split_and_joined(text):
 
 
 def every_script():
-    """Code points alone, and in a word, where case and composition could depend on the Unicode version."""
+    """The characters of Python's Unicode version, alone and in a word."""
     points = [*range(0x3400), *range(0xD7F0, 0xE010), *range(0xF900, 0x10000), *range(0x10000, 0x110000, 97)]
-    return " ".join(f"{chr(point)} A{chr(point)}\u0301Σ" for point in points)
+    known = [each for each in map(chr, points) if unicodedata.category(each) != "Cn"]
+    known.remove("ʕ")  # a lower-case letter until Unicode 17, which decides how a Σ after it is lowered
+    return " ".join(f"{each} A{each}\u0301Σ" for each in known)
 
 
 def stored(model, world="course", group="modern"):

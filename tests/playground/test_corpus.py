@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -58,6 +59,11 @@ def train_command(*arguments):
         ("GPT是模型。", ["gpt", "是", "模", "型", "。"]),
         ("a \r\n\r\n\t b\rc", ["a", "\n", "b", "\n", "c"]),
         ("Cafe\u0301 CAFÉ", ["café", "café"]),
+        ("किसान खेत में है।", ["किसान", "खेत", "में", "है", "।"]),
+        ("Άνοιξη ΟΔΟΣ ἀρχή", ["άνοιξη", "οδος", "ἀρχή"]),
+        ("שָׁלוֹם مَرْحَبًا تاریخ‌ها", ["שָׁלוֹם", "مَرْحَبًا", "تاریخ‌ها"]),
+        ("한국어 말 Հայ தமிழ்", ["한국어", "말", "հայ", "தமிழ்"]),
+        ("น้ำ か\u3099", ["น้", "ำ", "が"]),
         ("[M] <0>", ["[", "m", "]", "<", "0", ">"]),
         ("\ufeff𠀀❤\ufe0f", ["𠀀", "❤"]),
         ("x" * 70, ["x" * 32, "x" * 32, "x" * 6]),
@@ -65,6 +71,12 @@ def train_command(*arguments):
 )
 def test_splitting(text, tokens):
     assert list(split_tokens(text)) == tokens
+
+
+@given(st.text() | st.text("\u212bÅ한\u1112\u1161\u0958क\u093c\u0323\u0307a\uf900 ΐ"))
+def test_texts_that_unicode_counts_as_equal_split_alike(text):
+    composed, decomposed = (list(split_tokens(unicodedata.normalize(form, text))) for form in ("NFC", "NFD"))
+    assert list(split_tokens(text)) == composed == decomposed
 
 
 @given(st.text(AWKWARD))
@@ -96,7 +108,7 @@ def test_the_commonest_are_kept_and_the_last_tenth_is_held_out(language):
         (PROSE.replace("\n", "\r\n").encode(), "utf-8"),
         (("\n\n" + PROSE.replace("\n", "  \n\n").upper().strip()).encode(), "utf-8"),
         (PROSE.encode("gb18030"), "gb18030"),
-        (PROSE.encode("utf-16"), "utf-16"),
+        (PROSE.encode("utf-16"), "utf-8"),
     ],
     ids=["byte-order mark", "windows", "blank lines and capitals", "gb18030", "utf-16"],
 )
@@ -154,11 +166,12 @@ def test_limits_are_exact(job, within, beyond):
         (b"too little", [], "mine.txt is too short to train on: it needs at least 500 tokens, and has 2."),
         (b"a " * (5 * 2**19) + b"a", [], "mine.txt is larger than 5 MB"),
         (PROSE.encode("gb18030"), [], "mine.txt is not UTF-8 text. Name its encoding with --encoding"),
-        (("word " * 600).encode("utf-16-le"), [], "mine.txt holds zero bytes"),
-        (PROSE.encode(), ["--encoding", "rot13"], "no text encoding called 'rot13'"),
+        (("word " * 600).encode("utf-16-le"), [], "mine.txt is not UTF-8 text"),
+        (b"PK\3\4 word/document.xml", [], "Word or PDF document"),
+        (PROSE.encode(), ["--encoding", "rot13"], "no text encoding named rot13"),
         (PROSE.encode(), ["--learning-rate", 10, "--model", "gpt", "--steps", 40], "diverged at step"),
     ],
-    ids=["short", "large", "gb18030", "utf-16", "unknown encoding", "diverging"],
+    ids=["short", "large", "gb18030", "utf-16", "docx", "unknown encoding", "diverging"],
 )
 def test_the_command_refuses_in_plain_words(tmp_path, content, options, message):
     (path := tmp_path / "mine.txt").write_bytes(content)

@@ -187,9 +187,26 @@ def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
     assert page.inner_text("[data-value=vocabulary]") == "4"
     assert asked == []
 
-    page.reload()  # leaving in any other way asks first, and nothing was left in the browser's storage
-    assert asked == ["beforeunload"]
+
+def test_a_reload_or_the_menu_finds_runs_and_text_until_they_are_forgotten(visit, tmp_path):
+    page = visit("playground", "models=gpt&steps=60")
+    page.fill("#corpus-text", "my own words " * 200)
+    page.click("#use-text")
+    page.wait_for_selector(".corpus")
+    page.click("#train")
+    wait_for_step(row(page, 1), 5)
+    page.reload()
+    wait_for_state(row(page, 1), "finished")
+    page.locator("header a[href*=decoding]").click()
+    page.locator("header a[href*=playground]").click()
+    assert_as_if_undisturbed(row(page, 1), tmp_path, 60)
+    assert page.inner_text("[data-value=vocabulary]") == "4"
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Forget my text and runs").click()
+    settled(page).reload()
     assert settled(page).locator("[data-run], .corpus").count() == 0
+    assert page.input_value("#corpus-text") == ""
 
 
 def test_ended_workers_are_replaced_and_no_step_is_lost(visit, site, tmp_path):

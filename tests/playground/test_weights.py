@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import struct
 from dataclasses import replace
 
@@ -171,3 +172,16 @@ def test_released_weights_answer_as_they_did(revisit, model):
         world.VOCABULARY.tokens[FIRST_WORD + p.argmax()],
         pytest.approx(p.max(), abs=1e-3),
     )
+
+
+def test_released_weights_keep_the_splitter_that_made_their_vocabulary(revisit):
+    def as_released(_, about):
+        about["vocabulary"][-2:] = ["क", "ि"]
+        about.update(version=1, data="corpus")
+        del about["splitter"]
+
+    page = revisit()
+    give_file(page, "#open-weights", "old.safetensors", with_header(as_released))
+    page.fill("#own-answers-text", "कि")
+    expect(settled(page).locator("[data-name=own-answers] [data-model]")).to_contain_text(re.compile("क ?ि"))
+    expect(page.locator("[data-name=own-answers]")).not_to_contain_text("[UNK]")

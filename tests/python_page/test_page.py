@@ -186,7 +186,24 @@ def test_code_in_a_link_never_runs_by_itself_and_never_costs_an_edit(visit):
     page.reload()
     assert first.press("Bring back my version").code() == "mine = 1"
     assert first.press("Reset").code() == STARTERS["table"]
-    assert first.press("Bring back my version").code() == "mine = 1"
+    assert first.press("Bring back my version (1/2)").code() == "mine = 1"
+
+
+def test_a_link_then_typing_then_reset_loses_no_solution_and_hides_no_other_edit(visit):
+    page = visit("python")
+    address, sampler = page.url, Cell(page, "sampler")
+    sampler.write("solved = 1")
+    Cell(page, "search").write("other = 2")
+    page.goto("about:blank")
+    page.goto(address + linked(sampler="theirs = 3"))
+    assert Cell(page, "search").code() == "other = 2"
+    with page.expect_download() as download:
+        page.click("#save-notebook")
+    assert b"other = 2" in download.value.path().read_bytes()
+    sampler.write("theirs = 4").press("Reset")
+    page.reload()
+    found = {sampler.press(re.compile("Bring back")).code() for _ in range(2)}
+    assert found == {"solved = 1", "theirs = 4"}
 
 
 def test_a_failed_start_is_explained_and_can_be_retried(visit):

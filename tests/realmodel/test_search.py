@@ -128,3 +128,32 @@ def test_tokens_tied_at_the_cut_all_stay_up_to_the_row_limit(save_tiny, load, mo
     monkeypatch.setattr("likeliest.realmodel.request.MAX_ROWS", 20)
     with pytest.raises(InputError, match="more than 20 rows"):
         make_tree(model, Request("a", depth=2, branch=2))
+
+
+@pytest.mark.parametrize("prompt", ["a b", "<end> a b"])
+def test_a_special_token_is_never_doubled_nor_put_after_the_prompt(save_tiny, load, prompt):
+    from tokenizers.processors import TemplateProcessing
+
+    model = load(save_tiny())
+    wrap = TemplateProcessing("<end> $A <end>", special_tokens=[("<end>", 0)])
+    model.tokenizer.backend_tokenizer.post_processor = wrap
+    assert model.tokenizer("a b")["input_ids"] == [0, 1, 2, 0]
+    everything = brute_force(load(save_tiny()), "<end> a b")
+    found = make_tree(model, Request(prompt, depth=DEPTH, branch=2))["source"]["likeliest"]
+    assert found["probability"] == pytest.approx(max(everything.values()), rel=1e-4)
+
+
+@pytest.mark.parametrize("prompt", ["a b c", "d a d c b", "c b a b a e", "a b c d e a b"])
+def test_a_prompt_that_crosses_the_long_rope_switch_gets_each_prefixs_own_row(save_tiny, load, prompt):
+    import torch
+
+    rope = {"rope_type": "longrope", "short_factor": [1.0] * 4, "long_factor": [3.0, 5.0, 7.0, 9.0]}
+    model = load(save_tiny("phi3", pad_token_id=0, original_max_position_embeddings=6, rope_parameters=rope))
+    tree = make_tree(model, Request(prompt, depth=3, branch=3))
+    table, ids = read_table(encode(tree).decode()), tree["source"]["ids"]
+    for kept in tree["source"]["kept"]:
+        text = [*model.tokenizer(prompt)["input_ids"], *(ids[token] for token in kept["prefix"])]
+        with torch.inference_mode():
+            row = model.network(torch.tensor([text])).logits[0, -1].softmax(-1)
+        for token, probability in table.row(kept["prefix"]).items():
+            assert probability * kept["mass"] == pytest.approx(row[ids[token]].item(), rel=1e-3)

@@ -61,7 +61,7 @@ def test_the_page_shows_the_counts_that_the_cases_give(visit, language):
         for i in range(4)
         for length in LENGTHS
     }
-    drawn = page.locator("[data-name=real-misses] .name.halo").all_text_contents()
+    drawn = page.locator("[data-name=real-misses] .count").all_text_contents()
     assert [int(count) for count in drawn] == list(expected.values())
     prose = page.locator("[data-predict=often] details > p:not(.verdict)").inner_text()
     assert {expected[3, i] for i in range(4)} <= set(map(int, re.findall(r"\d+", prose)))

@@ -7,3 +7,23 @@ def set_hash(page, state):
         })""",
         state,
     )
+
+
+def joints(page):
+    return page.locator("[data-figure=workbench] .ending > .number")
+
+
+def probability(page, name):
+    return page.get_by_role("textbox", name=name, exact=True)
+
+
+def open_file(page, content, name="table.csv"):
+    page.set_input_files("#open-table", {"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def saved(page, folder):
+    with page.expect_download() as download:
+        page.locator("[data-figure=workbench]").get_by_role("button", name="Save table").click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path

@@ -11,7 +11,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from likeliest.commands import build
 from likeliest.errors import InputError
+from likeliest.files import write_folder
 from likeliest.paths import REFERENCE, ROOT, SITE
 from likeliest.publish import bundle, labels, lessons, presets
 from likeliest.publish.site import site_files
@@ -139,3 +141,13 @@ def test_each_route_takes_fifty_minutes_and_quotes_the_lesson(site):
     assert len(re.findall(r"–50 min", html)) == 2
     assert not re.search(r"–5[1-9] min", html)
     assert re.search(r"Which whole sequence is the likeliest\?<div>B0</div>", html)
+
+
+def test_an_edited_page_in_the_default_folder_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "PUBLIC", tmp_path)
+    monkeypatch.setattr("likeliest.publish.reference.refresh", lambda _: None)
+    write_folder(tmp_path, {"index.html": b"built"})
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(InputError, match=r"index\.html is in the way"):
+        build.build(out=tmp_path)
+    assert (tmp_path / "index.html").read_text() == "mine"

@@ -49,6 +49,8 @@ def test_nothing_is_given_away_before_a_prediction(visit):
     question.get_by_label("A0").check()
     question.locator("> details > summary").click()
     expect(question.locator(".verdict")).to_have_text("✗ Not what you chose. The answer: B0")
+    question.get_by_label("B0").click(force=True)
+    expect(question.locator(".verdict")).to_contain_text("Not what you chose")
 
 
 def test_the_tree_labels_the_right_paths(page):
@@ -120,7 +122,7 @@ def test_the_audit_catches_each_broken_sampler_and_passes_the_right_one(page):
 def test_sums_over_paths(page):
     expect(figure(page, "paths").locator(".result")).to_contain_text("0.120 + 0.135 + 0.080 + 0.110 = 0.445")
     lamps = figure(page, "conditioning")
-    expect(lamps.locator(".result b")).to_have_text("= 1")
+    expect(lamps.locator(".result b")).to_have_text("1")
     lamps.get_by_label("Given").select_option(label="step 1 is dim")
     expect(lamps.locator(".result")).to_contain_text("undefined")
 

@@ -42,7 +42,9 @@ def test_a_shared_link_restores_everything(visit):
     page.get_by_label("One draw", exact=True).check()
     page.wait_for_timeout(400)
     before = page.evaluate(STATE)
-    assert visit("decoding", share(page).split("#")[1]).evaluate(STATE) == before
+    opened = visit("decoding", share(page).split("#")[1])
+    expect(opened.locator("#preset")).to_contain_text("Forget my tables")  # once the database has answered
+    assert opened.evaluate(STATE) == before
 
 
 def test_a_released_link_still_opens(visit):

@@ -13,10 +13,12 @@ FOCUS = """() => {
 STAGE = """async () => {
   for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
   const shown = (kind) => [...document.querySelectorAll(kind)].filter((e) => e.checkVisibility()).length;
+  const main = document.querySelector("main");
   const { scrollWidth, scrollHeight } = document.documentElement;
   return {
     at: document.querySelector("#toolbar output").textContent,
     slots: shown(".slot"), questions: shown(".question"), answers: shown(".predict > details[open]"),
+    scale: main.getBoundingClientRect().width / main.offsetWidth,
     titles: shown("main h2"), sideways: scrollWidth > innerWidth, below: scrollHeight - innerHeight,
   };
 }"""
@@ -49,6 +51,7 @@ def test_a_reader_completes_the_lab_by_keyboard(visit, name):
 @pytest.mark.parametrize("name", LABS)
 def test_a_presenter_gets_through_with_a_clicker(visit, name):
     page = visit(name, width=1024, height=768)
+    page.add_style_tag(content="* { zoom: 1 !important }")  # as in Firefox before 126
     page.locator("#present").press("Enter")
     stages = [page.evaluate(STAGE)]
     while len(set(stages[-1]["at"].split(" / "))) > 1:
@@ -63,5 +66,6 @@ def test_a_presenter_gets_through_with_a_clicker(visit, name):
         == page.locator(".predict").count()
     )
     assert [stage for stage in stages if stage["below"] > 0] == []
+    assert max(stage["scale"] for stage in stages) > 1.2
     page.keyboard.press("Escape")
     expect(page.locator("h1")).to_be_visible()

@@ -12,28 +12,9 @@ from playwright.sync_api import expect
 from likeliest.decoding import decode, load_table
 from likeliest.decoding.writing import rows_of
 from likeliest.publish.links import pack_text
+from tests.site.steps import joints, open_file, probability, saved
 
 EUROPEAN = "\ufeffMy table;;\n\nProbability;Token;Prefix;note\n60%;猫;;x\n0,4;狗;;\n1/3;睡;猫;\n2/3;跑;猫;\n"
-
-
-def joints(page):
-    return page.locator("[data-figure=workbench] .ending > .number")
-
-
-def probability(page, name):
-    return page.get_by_role("textbox", name=name, exact=True)
-
-
-def open_file(page, content, name="table.csv"):
-    page.set_input_files("#open-table", {"name": name, "mimeType": "text/plain", "buffer": content})
-
-
-def saved(page, folder):
-    with page.expect_download() as download:
-        page.locator("[data-figure=workbench]").get_by_role("button", name="Save table").click()
-    path = folder / download.value.suggested_filename
-    download.value.save_as(path)
-    return path
 
 
 def test_editing_in_the_tree_meets_a_challenge_and_can_be_undone(visit):
@@ -55,6 +36,7 @@ def test_editing_in_the_tree_meets_a_challenge_and_can_be_undone(visit):
     [
         ("halve", ",A,.51\n,B,.49\nA,0,.34\nA,1,.33\nA,2,.33"),
         ("scopes", ",A,.9\n,B,.1\nA,0,.7\nA,1,.3\nB,0,.3\nB,1,.7"),
+        ("scopes", ",A,.51\n,B,.49\nA,0,.5\nA,1,.5\nB,0,.5\nB,1,.5"),
     ],
 )
 def test_challenges_can_be_met(visit, challenge, rows):

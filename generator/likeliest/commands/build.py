@@ -44,7 +44,7 @@ def build(
     if zip_:
         in_one_folder = {f"likeliest/{name}": content for name, content in files.items()}
         files["likeliest.zip"] = zipped(in_one_folder, zipfile.ZIP_DEFLATED)
-    write_folder(out, files, ours=not INSTALLED and out.resolve() == PUBLIC)
+    write_folder(out, files)
 
     front_page = out.resolve() / "index.html"
     print(f"The site is ready: {front_page}", file=sys.stderr)

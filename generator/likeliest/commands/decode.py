@@ -24,13 +24,14 @@ def decode(
     seed: Annotated[str, Option(metavar="S", help="Digits, or any text, such as seat:17.")] = "20260928",
     rng: Annotated[Literal["lcg", "mt"], Option(help="The LCG, or the Mersenne Twister.")] = "lcg",
     normalize: Annotated[bool, Option("--normalize", help="Rescale rows of any sum to 1.")] = False,
+    partial: Annotated[bool, Option("--partial", help="The table lists only some branches.")] = False,
     encoding: Annotated[str, Option(metavar="E", help="The file's encoding, such as gb18030.")] = "utf-8",
     as_json: Annotated[bool, Option("--json", help="Print every sequence and measure as JSON.")] = False,
     **truncations: float | None,
 ) -> None:
     """Show what greedy, beam search, temperature and truncation do to a table's sequences."""
     report = decoding.decode(
-        decoding.load_table(table, encoding=encoding, normalize=normalize),
+        decoding.load_table(table, encoding=encoding, normalize=normalize, partial=partial),
         temperature=temperature,
         scope=scope,
         beam=beam,

@@ -101,13 +101,13 @@ def train(
             user_runs.claim(out, settings.model)
     trained = user_runs.together(trainer.train, runs, data)
     results = {settings.model: result for settings, (result, _) in zip(runs, trained, strict=True)}
+    if out:  # before printing, which can fail
+        text = corpus.name if corpus else ""
+        for settings, (result, final) in zip(runs, trained, strict=True):
+            if aside := user_runs.save(out, weights.Saved(settings, vocabulary, name, final, text), result):
+                print(f"The {settings.model} run that was there is now in {aside}", file=sys.stderr)
+        print(f"Weights and results are in {out}", file=sys.stderr)
     if as_json:
         print(json.dumps({"version": 1, "data": name, "models": results}, ensure_ascii=False))
     else:
         Console().print(*trainer.tables(results))
-    if out:
-        for settings, (result, final) in zip(runs, trained, strict=True):
-            user_runs.save(
-                out, weights.Saved(settings, vocabulary, name, final, corpus.name if corpus else ""), result
-            )
-        print(f"Weights and results are in {out}", file=sys.stderr)

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from likeliest import extras
+from likeliest.decoding.rounding import settled
 from likeliest.errors import InputError
 from likeliest.files import write_whole
 from likeliest.realmodel.hub import locate
@@ -81,12 +82,13 @@ def _summary(document: dict[str, Any], out: Path) -> str:
     else:
         verdict = (
             f"The budget of {source['budget']:,} prefixes ran out: a continuation of probability up to "
-            f"{likeliest['ceiling']:.4g} may have been missed. Raise --budget to settle it."
+            f"{settled(likeliest['ceiling']):.4g} may have been missed. Raise --budget to settle it."
         )
     return "\n".join(
         [
             f"Wrote {len(document['rows']):,} rows to {out}.",
-            f"The top {source['branch']} keep {min(kept):.1%} to {max(kept):.1%} of the model's probability.",
+            f"The top {source['branch']} keep {settled(min(kept)):.1%} "
+            f"to {settled(max(kept)):.1%} of the model's probability.",
             "Over the whole vocabulary:",
             line("greedy", greedy),
             line("likeliest" if likeliest["proven"] else "best found", likeliest),

@@ -1,26 +1,44 @@
 """From listed rows to a table: the checks that every format shares."""
 
 import math
+import re
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
 from likeliest.decoding.arithmetic import TIE, row_sum
 from likeliest.decoding.problem import Problem, Values, clip
-from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS, Table, in_bulk, spell_token
+from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS, REST, Table, in_bulk, spell_token
 
 # Where a row stands, its prefix as `spell` writes it, its token and its probability.
 Listed = tuple[int, str, str, float]
 
 _MOST_NOTICES = 10
+_END_MARKER = re.compile(r"(?ai:[<\[⟨]\|?(?:eos|/s|end|stop|endoftext)\|?[>\]⟩])|EOS|END")
+_START_MARKER = re.compile(r"\A(?:(?ai:[<\[⟨(](?:s|bos|sos|start|empty)[>\]⟩)])|BOS|START|[∅ε—-])(?: |\Z)")
 
 
 @in_bulk()
-def build(listing: Iterable[Listed], unit: str | None, normalize: bool) -> Table:
+def build(
+    listing: Iterable[Listed],
+    unit: str | None,
+    normalize: bool,
+    partial: bool = False,
+    may_be_partial: bool = True,
+) -> Table:
     """`unit` is what a message calls the place of a row: "line", "row", or nothing."""
 
     def at(row: Listed) -> Values:
         return ({unit: row[0]} if unit else {}) | {"prefix": clip(row[1])}
+
+    if normalize and partial:
+        raise Problem("partial_weights")
+    listing = list(islice(listing, MAX_ROWS + 1))
+    if all(row[1] for row in listing):  # the first step has a name, such as <s>
+        listing = [(place, _START_MARKER.sub("", prefix, 1), token, p) for place, prefix, token, p in listing]
+    if partial:
+        listing += _rest_of(listing)
 
     listed: dict[str, Listed] = {}  # by the prefix that the row leads to
     after: dict[str, list[str]] = {}
@@ -37,7 +55,8 @@ def build(listing: Iterable[Listed], unit: str | None, normalize: bool) -> Table
         raise Problem("no_rows")
     for prefix, children in after.items():
         if prefix and prefix not in listed:
-            raise Problem("unlisted_prefix", at(listed[children[0]]))
+            bigram = any(name.endswith(f" {prefix}") for name in listed)
+            raise Problem("bigram_rows" if bigram else "unlisted_prefix", at(listed[children[0]]))
 
     names, level = [""], after[""]
     for _ in range(MAX_DEPTH):
@@ -55,8 +74,11 @@ def build(listing: Iterable[Listed], unit: str | None, normalize: bool) -> Table
     inexact = abs(sums - 1) > 1e-9 + TIE
     rounded = abs(sums - 1) <= np.minimum(0.004 * widths[table.parent], 0.025) + TIE
     for node in np.flatnonzero((sums == 0) | ~(rounded | normalize))[:1]:
-        code = "bad_sum" if sums[node] else "zero_sum"
-        raise Problem(code, at(rows[node]) | {"sum": _decimal(float(sums[node]))})
+        where = at(rows[node]) | {"sum": _decimal(float(sums[node]))}
+        if not sums[node]:
+            raise Problem("zero_sum", where)
+        short = may_be_partial and sums.max() <= 1.025
+        raise Problem("bad_sum", where | {"advice": "partial" if short else "weights"})
     table.p[inexact] /= sums[inexact]
 
     rescaled = np.flatnonzero(inexact & (table.first[table.parent] == np.arange(len(rows))))
@@ -65,7 +87,36 @@ def build(listing: Iterable[Listed], unit: str | None, normalize: bool) -> Table
         table.notices.append(Problem("rescaled", values))
     if len(rescaled) > _MOST_NOTICES:
         table.notices.append(Problem("rescaled_more", {"count": len(rescaled) - _MOST_NOTICES}))
+    _mark_endings(table, partial)
     return table
+
+
+def _rest_of(listing: list[Listed]) -> list[Listed]:
+    """A row for what each prefix leaves unlisted."""
+    left: dict[str, Listed] = {}
+    for place, prefix, _, probability in listing:
+        left[prefix] = (place, prefix, REST, left.get(prefix, (0, "", "", 1.0))[3] - probability)
+    return [row for row in left.values() if row[3] > 1e-9 + TIE]
+
+
+def _mark_endings(table: Table, partial: bool) -> None:
+    """In a partial table a leaf is finished if it is an end marker or, with none, at the greatest depth."""
+    leaves = table.widths == 0
+    markers = set(filter(_END_MARKER.fullmatch, set(table.tokens)))
+    if not (markers or partial):
+        return
+    marked = leaves & np.array([token in markers for token in table.tokens])
+    if not partial:
+        if marked.any() and (leaves & ~marked).any():
+            table.notices.append(Problem("mixed_endings", {"advice": "endings"}))
+        return
+    table.rest = np.array([token == REST for token in table.tokens])
+    finished = marked if marked.any() else np.arange(len(leaves)) >= table.levels[-1].start
+    table.unfinished = leaves & (table.rest | ~finished)
+    if not (table.given.log_joint[leaves & ~table.unfinished] > -np.inf).any():
+        raise Problem("nothing_finished")
+    if table.partial:
+        table.notices.append(Problem("partial_read", {"rest": REST}))
 
 
 def _decimal(value: float) -> str:

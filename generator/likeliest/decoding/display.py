@@ -9,6 +9,7 @@ import numpy as np
 
 from likeliest.decoding.audit import Audit
 from likeliest.decoding.report import Report
+from likeliest.decoding.rounding import settled
 from likeliest.decoding.settings import Settings
 from likeliest.decoding.table import Table, spell, spell_token
 from likeliest.decoding.transforms import transform
@@ -29,7 +30,9 @@ def table_html(table: Table) -> str:
         for node in (0, *table.path(leaf)):
             lines.setdefault(node, []).append(line)
     y = {node: _LINE * (spanned[0] + spanned[-1] + 1) / 2 for node, spanned in lines.items()}
-    labels = {node: f"{spell_token(table.tokens[node])[:24]} {table.p[node]:.3g}" for node in y if node}
+    labels = {
+        node: f"{spell_token(table.tokens[node])[:24]} {settled(table.p[node]):.3g}" for node in y if node
+    }
     column = _CHARACTER * max(map(_width, labels.values())) + 50
 
     shapes, ends = [], {0: 0}
@@ -41,7 +44,7 @@ def table_html(table: Table) -> str:
         shapes.append(f'<path d="{curve}" fill="none" stroke="{_EXACT}" stroke-width="{thickness:.1f}"/>')
         shapes.append(_text(x + 4, y[node], label))
     right = max(ends.values()) + 12
-    shapes += [_text(right, y[leaf], f"= {joint[leaf]:.4g}") for leaf in leaves]
+    shapes += [_text(right, y[leaf], f"= {settled(joint[leaf]):.4g}") for leaf in leaves]
     picture = _svg(right + 100, _LINE * len(leaves), shapes, repr(table))
     return f"<div>{picture}{_rest(table, len(leaves))}{_notices(table)}</div>"
 
@@ -51,6 +54,7 @@ def report_html(report: Report) -> str:
     answers = [
         *((name, spell(getattr(report, name))) for name in ("greedy", "map", "mode")),
         ("beam", ", ".join(map(spell, report.beam[:MOST_SEQUENCES]))),
+        *((name, str(value)) for name, value in (report.partial or {}).items()),
         *([("ties", ", ".join(report.ties))] if report.ties else []),
         *(
             (name, _number(getattr(report, name)))
@@ -65,9 +69,9 @@ def report_html(report: Report) -> str:
 def audit_html(audit: Audit) -> str:
     verdict = [
         ("passed", f"{'✓' if audit.passed else '✗'} {audit.passed}"),
-        ("p_value", f"{audit.p_value:.3g}"),
+        ("p_value", f"{settled(audit.p_value):.3g}"),
         ("impossible", f"{audit.impossible:,}"),
-        ("largest_error", f"{audit.largest_error:.3g}"),
+        ("largest_error", f"{settled(audit.largest_error):.3g}"),
     ]
     return f"<div>{_bars(audit.table, audit.settings, audit.counts, audit.samples)}{_pairs(verdict)}</div>"
 
@@ -105,7 +109,7 @@ def _bars(table: Table, settings: Settings, counts: Sequence[int], samples: int)
             f'<rect x="1" y="11" width="{scale * drawn[i]:.1f}" height="8" fill="{_SAMPLED}"/>',
         ]
         name = escape(spell(table.sequence(table.leaves[i])))
-        rows.append(_row([name, _svg(_BAR + 2, 20, bars), f"{exact[i]:.4g}", str(counts[i])]))
+        rows.append(_row([name, _svg(_BAR + 2, 20, bars), f"{settled(exact[i]):.4g}", str(counts[i])]))
     caption = escape(changed_options(settings))
     head = _row(["tokens", "□ probability, ■ count / samples", "probability", "count"], "th")
     body = f"<caption>{caption}</caption><thead>{head}</thead><tbody>{''.join(rows)}</tbody>"
@@ -125,7 +129,7 @@ def _notices(table: Table) -> str:
 
 
 def _number(value: float | None) -> str:
-    return "∞" if value is None else f"{value:.6g}"
+    return "∞" if value is None else f"{settled(value):.6g}"
 
 
 def _pairs(pairs: Iterable[tuple[str, str]]) -> str:

@@ -6,6 +6,7 @@ from unicodedata import east_asian_width
 import numpy as np
 
 from likeliest.decoding.report import Report
+from likeliest.decoding.rounding import settled
 from likeliest.decoding.table import spell
 from likeliest.decoding.truncation import TRUNCATIONS
 
@@ -22,14 +23,14 @@ def readable(report: Report) -> str:
     drawn = f"{settings.samples:,} samples, seed {settings.seed}, {settings.rng}"
     beams = [spell(tokens) for tokens in report.beam[:_MOST_BEAMS]] + ["…"] * (len(report.beam) > _MOST_BEAMS)
     summary = [
-        ["Greedy", spell(report.greedy) + _tie(report, "greedy")],
-        ["MAP", spell(report.map) + _tie(report, "map")],
-        [f"Beam, width {settings.beam}", " | ".join(beams) + _tie(report, "beam")],
+        ["Greedy", spell(report.greedy) + _tie(report, "greedy") + _doubt(report, "greedy")],
+        ["MAP", spell(report.map) + _tie(report, "map") + _doubt(report, "map")],
+        [f"Beam, width {settings.beam}", (" | ".join(beams) or "none finishes") + _tie(report, "beam")],
         ["Mode of q", spell(report.mode) + _tie(report, "mode")],
         ["Entropy of q", _bits(report.entropy_bits)],
         ["Cross-entropy, p against q", _bits(report.cross_entropy_bits)],
         ["KL, p against q", _bits(report.kl_bits)],
-        ["Total variation, token against sequence", f"{report.tv_token_vs_sequence:.6f}"],
+        ["Total variation, token against sequence", f"{settled(report.tv_token_vs_sequence):.6f}"],
     ]
     paragraphs = [
         [f"Notice: {notice}" for notice in report.notices],
@@ -70,18 +71,31 @@ def _probability(log_p: float) -> str:
     if log_p == -math.inf:
         return "0"
     if log_p > math.log(1e-4):
-        return f"{math.exp(log_p):.6f}"
+        return f"{settled(math.exp(log_p)):.6f}"
     if log_p < math.log(1e-300):
         return "<1e-300"
-    return f"{math.exp(log_p):.2e}"
+    return f"{settled(math.exp(log_p)):.2e}"
 
 
 def _bits(value: float | None) -> str:
-    return "infinite: q rules out a possible sequence" if value is None else f"{value:.7g} bits"
+    return "infinite: q rules out a possible sequence" if value is None else f"{settled(value):.7g} bits"
 
 
 def _tie(report: Report, name: str) -> str:
     return " (a tie: the first in the table won)" if name in report.ties else ""
+
+
+def _doubt(report: Report, name: str) -> str:
+    if not report.partial:
+        return ""
+    if report.partial[f"{name}_certain"]:
+        return " (nothing unlisted can change this)"
+    ceiling = _probability(math.log(report.partial["ceiling"] or 5e-324))
+    return (
+        f" (an unlisted sequence could beat it, with up to {ceiling})"
+        if name == "map"
+        else " (an unlisted token could change it)"
+    )
 
 
 def _aligned(rows: list[list[str]], numeric: range) -> list[str]:

@@ -23,6 +23,8 @@ class Problem(InputError):
         if "prefix" in values:
             values["prefix"] = templates["prefix" if values["prefix"] else "empty_prefix"].format_map(values)
         message = templates[self.code].format_map(values)
+        if advice := values.get("advice"):
+            message = " ".join([message, templates[f"advice_{advice}"], templates[f"option_{advice}"]])
         for place in values.keys() & {"line", "row"}:
             message = templates[f"at_{place}"].format_map(values | {"message": message})
         return message

@@ -3,49 +3,40 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from likeliest.decoding import sheets
 from likeliest.decoding.building import Listed, build
-from likeliest.decoding.problem import Problem, Values, clip
+from likeliest.decoding.layouts import COLUMNS, read_sheet, step_by_step
+from likeliest.decoding.probabilities import read_probability
+from likeliest.decoding.problem import Problem
 from likeliest.decoding.table import MAX_BYTES, SPACES, Table, in_bulk, spell
 
 VERSION = 1
-COLUMNS = {
-    "prefix": ["prefix", "prefixes", "前缀", "context", "上文"],
-    "token": ["token", "tokens", "next token", "词元", "下一个词元", "next"],
-    "probability": ["probability", "probabilities", "概率", "条件概率", "prob", "p"],
-}
-
-_LARGEST = 1e300  # so that no sum of weights overflows
-_DECIMAL = "([+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+))(?:[eE]([+-]?[0-9]{1,4}))?"
-_NUMBER = re.compile(f"{_DECIMAL}(?:[{SPACES}]*(?:(%)|/[{SPACES}]*{_DECIMAL}))?")
-_PLAIN = re.compile(r"[0-9](?:\.[0-9]+)?(?:e-[0-9]{1,4})?")  # the usual case, which needs no checks
-_TO_ASCII = {0x2212: "-"} | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-_SPACE = re.compile(f"[{SPACES}]+")
 
 
-def load_table(path: str | PathLike[str], *, encoding: str = "utf-8", normalize: bool = False) -> Table:
+def load_table(
+    path: str | PathLike[str], *, encoding: str = "utf-8", normalize: bool = False, partial: bool = False
+) -> Table:
     with Path(path).open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     _check_size(len(content))
-    return _parse(sheets.text_from(content, encoding), normalize)
+    return _parse(sheets.text_from(content, encoding), normalize, partial)
 
 
-def read_table(text: str, *, normalize: bool = False) -> Table:
-    """A table from the text of a CSV or JSON file."""
+def read_table(text: str, *, normalize: bool = False, partial: bool = False) -> Table:
+    """A table from the text of a CSV, Markdown or JSON file."""
     _check_size(len(text.encode(errors="surrogatepass")))
-    return _parse(text, normalize)
+    return _parse(text, normalize, partial)
 
 
 def table_from_rows(
-    rows: Iterable[tuple[Sequence[str], str, float | str]], *, normalize: bool = False
+    rows: Iterable[tuple[Sequence[str], str, float | str]], *, normalize: bool = False, partial: bool = False
 ) -> Table:
     """A table from (prefix, token, probability) rows, such as (["A"], "0", 0.51)."""
-    return build(_checked_rows(rows, normalize), "row", normalize)
+    return build(_checked_rows(rows, normalize), "row", normalize, partial)
 
 
 def _check_size(size: int) -> None:
@@ -53,76 +44,22 @@ def _check_size(size: int) -> None:
         raise Problem("too_large", {"limit": MAX_BYTES // 10**6})
 
 
-def _parse(text: str, normalize: bool) -> Table:
+@in_bulk()
+def _parse(text: str, normalize: bool, partial: bool) -> Table:
     text = sheets.tidy_lines(text)
     if not text.strip(SPACES):
         raise Problem("no_rows")
     if re.match(rf"[{SPACES}]*(\{{|\[[{SPACES}]*[\[\]{{])", text):
-        return _read_json(text.lstrip("\ufeff"), normalize)
-    return build(_csv_rows(text, normalize), "line", normalize)
-
-
-def read_probability(value: object, place: Values, normalize: bool) -> float:
-    """A number, or text such as 0.6, "0,6", 60% or 3/5."""
-    number = float("nan")
-    if isinstance(value, str):
-        if _PLAIN.fullmatch(value):
-            return float(value)
-        text = value.strip(SPACES)
-        if not text:
-            raise Problem("no_probability", place)
-        if normalize and re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", text):
-            raise Problem("ambiguous_number", place | {"text": text})
-        if match := _NUMBER.fullmatch(text if text.isascii() else text.translate(_TO_ASCII)):
-            digits, exponent, percent, divisor_digits, divisor_exponent = match.groups()
-            # A percentage moves the point, since dividing by 100 would round a second time.
-            number = _scaled(digits, int(exponent or 0) - (2 if percent else 0))
-            if divisor_digits:
-                number /= _scaled(divisor_digits, int(divisor_exponent or 0)) or float("nan")
-        if not abs(number) <= _LARGEST:
-            raise Problem("bad_probability", place | {"text": clip(spell(_SPACE.split(text)))})
-    elif isinstance(value, float | Real) and not isinstance(value, bool):
-        number = float(value)
-    if not abs(number) <= _LARGEST:
-        raise Problem("not_a_number", place)
-    if number < 0:
-        raise Problem("negative_probability", place)
-    return abs(number)  # never -0
-
-
-def _scaled(digits: str, exponent: int) -> float:
-    return float(f"{digits.replace(',', '.')}e{exponent}")
-
-
-def _csv_rows(text: str, normalize: bool) -> Iterator[Listed]:
-    start, separator, named = sheets.find_header(text, COLUMNS)
-    if len(named) < 2:
-        raise Problem("no_header")
-    records = sheets.records(text, start, separator)
-    header = next(records)
-    columns = []
-    for column, names in COLUMNS.items():
-        if (at := sheets.locate(header, column, names)) is None:
-            raise Problem("missing_column", {"line": header[0], "column": column})
-        columns.append(at)
-    prefix_at, token_at, probability_at = columns
-    fewest, most = max(columns) + 1, len(header[1])
-    in_percent = re.search("[%％]", header[1][probability_at])
-    for line, cells in records:
-        if len(cells) < fewest:
-            raise Problem("too_few_cells", {"line": line})
-        if len(cells) > most and "".join(cells[most:]).strip(SPACES):
-            raise Problem("too_many_cells", {"line": line})
-        prefix, token = cells[prefix_at].strip(SPACES), cells[token_at].strip(SPACES)
-        if not token:
-            raise Problem("empty_token", {"line": line})
-        # Most prefixes are already as `spell` writes them.
-        if "  " in prefix or '"' in prefix or not prefix.isprintable():
-            prefix = spell(_SPACE.split(prefix))
-        probability = cells[probability_at].strip(SPACES)
-        if in_percent and re.fullmatch("[0-9.,]+", probability):
-            probability += "%"
-        yield line, prefix, token, read_probability(probability, {"line": line}, normalize)
+        return _read_json(text.lstrip("\ufeff"), normalize, partial)
+    rows, joint = read_sheet(text, normalize)
+    if not joint:
+        return build(rows, "line", normalize, partial)
+    if partial:
+        raise Problem("partial_joint")
+    table = build(step_by_step(rows), "line", normalize, partial, may_be_partial=False)
+    if table.depth == 1 and any(len(token) > 1 for token in table.tokens):
+        table.notices.append(Problem("unspaced_sequences"))
+    return table
 
 
 def _checked_rows(rows: Iterable[tuple[Any, Any, Any]], normalize: bool) -> Iterator[Listed]:
@@ -133,8 +70,7 @@ def _checked_rows(rows: Iterable[tuple[Any, Any, Any]], normalize: bool) -> Iter
         yield number, spell(prefix), token, read_probability(probability, {"row": number}, normalize)
 
 
-@in_bulk()
-def _read_json(text: str, normalize: bool) -> Table:
+def _read_json(text: str, normalize: bool, partial: bool) -> Table:
     def integer(digits: str) -> float:
         return int(digits) if len(digits) < 16 else float(digits)  # as in JavaScript, a long one rounds
 
@@ -153,11 +89,11 @@ def _read_json(text: str, normalize: bool) -> Table:
         raise Problem("json_version")
     if isinstance(document.get("rows"), list):
         rows: Any = (map(_fields(row).get, COLUMNS) for row in document["rows"])
-        table = table_from_rows(rows, normalize=normalize)
+        table = table_from_rows(rows, normalize=normalize, partial=partial)
         table.source = document.get("source")
         return table
     if "table" in document:
-        return build(_notebook_rows(_fields(document["table"]), normalize), None, normalize)
+        return build(_notebook_rows(_fields(document["table"]), normalize), None, normalize, partial)
     raise Problem("json_shape")
 
 

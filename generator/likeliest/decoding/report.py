@@ -33,6 +33,7 @@ class Report:
     kl_bits: float | None
     tv_token_vs_sequence: float  # before truncation
     notices: list[str]
+    partial: dict[str, Any] | None  # see `search.doubts`
 
     table: Table = field(repr=False, compare=False)
     q: Distribution = field(repr=False, compare=False)
@@ -41,7 +42,11 @@ class Report:
 
     def as_dict(self) -> dict[str, Any]:
         """What `likeliest decode --json` prints."""
-        return {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
+        return {
+            item.name: getattr(self, item.name)
+            for item in fields(self)
+            if item.repr and (item.name != "partial" or self.partial)
+        }
 
 
 @in_bulk()
@@ -49,7 +54,7 @@ def decode(table: Table | str, **options: Any) -> Report:
     """Decode a table, or the text of one. The options are the fields of `Settings`."""
     settings = Settings(**options)
     if isinstance(table, str):
-        table = read_table(table, normalize=settings.normalize)
+        table = read_table(table, normalize=settings.normalize, partial=settings.partial)
 
     tempered = {scope: temper(table, settings.temperature, scope)[0] for scope in ("token", "sequence")}
     q = truncate(table, tempered[settings.scope], settings)
@@ -76,6 +81,7 @@ def decode(table: Table | str, **options: Any) -> Report:
         kl_bits=_finite(measures.kl(table, table.given, q)),
         tv_token_vs_sequence=measures.total_variation(table, tempered["token"], tempered["sequence"]),
         notices=[str(notice) for notice in table.notices],
+        partial=search.doubts(table) if table.partial else None,
         table=table,
         q=q,
         settings=settings,

@@ -1,7 +1,7 @@
 """Decoders that pick instead of drawing: greedy, the exact maximum, and beam search."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,14 +45,31 @@ def greedy(table: Table) -> Choice:
     """The likeliest token at each step."""
     node, tied = 0, False
     while table.widths[node]:
-        node, tied_here = _choose(table.children(node), table.given.log_p)
+        row = table.children(node)
+        node, tied_here = _choose(row[~table.rest[row]], table.given.log_p)
         tied |= tied_here
     return Choice(node, tied)
 
 
 def likeliest(table: Table, q: Distribution) -> Choice:
     """The likeliest whole sequence: the MAP of the table as given, or the mode of any other `q`."""
-    return _choose(table.leaves, q.log_joint)
+    return _choose(table.leaves[~table.unfinished[table.leaves]], q.log_joint)
+
+
+def doubts(table: Table) -> dict[str, Any]:
+    """Could what a partial table leaves out change an answer? `ceiling` bounds any unlisted sequence."""
+    ceiling = float(table.given.joint[table.unfinished].max())
+    chosen = table.path(greedy(table).node)
+    rows = (table.children(table.parent[node]) for node in chosen)
+    outbid = any(
+        table.p[row[table.rest[row]]].sum() > table.p[node] + TIE
+        for node, row in zip(chosen, rows, strict=True)
+    )
+    return {
+        "greedy_certain": not (outbid or table.unfinished[chosen[-1]]),
+        "map_certain": bool(log(ceiling) <= table.given.log_joint[likeliest(table, table.given).node] + TIE),
+        "ceiling": ceiling,
+    }
 
 
 def beam_steps(table: Table, width: int) -> Iterator[BeamStep]:
@@ -62,8 +79,10 @@ def beam_steps(table: Table, width: int) -> Iterator[BeamStep]:
     while table.widths[kept].any():
         in_pool = np.zeros(len(log_joint), bool)
         in_pool[kept] = True
-        in_pool = np.append(False, in_pool[table.parent[1:]]) & (table.p > 0) | in_pool & (table.widths == 0)
-        pool = table.order[in_pool[table.order]]
+        extended = np.append(False, in_pool[table.parent[1:]]) & (table.p > 0) & ~table.rest
+        pool = table.order[(extended | in_pool & (table.widths == 0) & ~table.unfinished)[table.order]]
+        if not len(pool):
+            return
         chosen = best(log_joint[pool], width)
         kept, dropped = pool[chosen], np.delete(pool, chosen)
         yield BeamStep(kept, dropped, bool((log_joint[dropped] >= log_joint[kept].min() - TIE).any()))
@@ -71,9 +90,10 @@ def beam_steps(table: Table, width: int) -> Iterator[BeamStep]:
 
 def beam(table: Table, width: int, length_penalty: float = 0) -> tuple[list[int], bool]:
     """The beams that finish, ranked by log p / length^penalty, and whether a tie decided anything."""
-    tied = False
+    finished, tied = np.zeros(0, np.intp), False
     for step in beam_steps(table, width):
         finished, tied = step.kept, tied or step.tied
+    finished = finished[(table.widths[finished] == 0) & ~table.unfinished[finished]]
     lengths = np.searchsorted([level.start for level in table.levels], finished, side="right")
     divisor = exp(length_penalty * log(lengths))
     score = table.given.log_joint[finished] / divisor

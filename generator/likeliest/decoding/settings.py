@@ -23,6 +23,7 @@ class Settings:
     seed: int | str = 20260928
     rng: str = "lcg"  # or "mt"
     normalize: bool = False  # rescale rows of any sum, when a table is read
+    partial: bool = False  # or take what they lack as unlisted tokens
 
     def __post_init__(self) -> None:
         if not _within(self.temperature, 0, sys.float_info.max):

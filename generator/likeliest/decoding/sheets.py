@@ -1,6 +1,5 @@
 """CSV as people save it: any common separator, a title above the header, blank rows, padded cells."""
 
-import codecs
 import csv
 import io
 import re
@@ -17,17 +16,19 @@ Record = tuple[int, list[str]]  # the line where it starts, and its cells
 
 
 def text_from(content: bytes, encoding: str = "utf-8") -> str:
-    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise Problem("workbook")
+    """As the web's encoding standard has it, so that a page agrees: a byte-order mark outranks `encoding`."""
+    import webencodings
+
+    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF")):
+        raise Problem("document" if content.startswith(b"%") or b"word/" in content else "workbook")
     try:
-        name = codecs.lookup(encoding).name
-        text = content.decode(name)
+        text: str = webencodings.decode(content, encoding, "strict")[0]
     except UnicodeError:
         text = "\0"
-    except (LookupError, ValueError):
+    except LookupError:
         raise Problem("unknown_encoding", {"encoding": clip(encoding)}) from None
     if "\0" in text:  # UTF-16 can pass for UTF-8, with a zero between letters
-        raise Problem("wrong_encoding", {"encoding": encoding.upper()})
+        raise Problem("wrong_encoding", {"encoding": encoding.upper(), "advice": "encoding"})
     return text
 
 

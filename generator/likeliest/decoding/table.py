@@ -21,6 +21,7 @@ from likeliest.decoding.problem import Problem
 MAX_BYTES = 20_000_000
 MAX_ROWS = 200_000
 MAX_DEPTH = 64
+REST = "⟨…⟩"  # in a partial table, all the tokens that a row does not list
 
 # White space as JavaScript has it; Python's own idea differs by a few characters.
 SPACES = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
@@ -53,11 +54,17 @@ class Table:
         while end < len(p):
             self.levels.append(slice(end, end := int(self.first[end])))
         self.depth = len(self.levels)
+        # A partial table's leaves that are no answer: the rest of a row, or a prefix that goes on unlisted.
+        self.rest = self.unfinished = np.zeros(len(p), bool)
         self.notices: list[Problem] = []
         self.source: Any = None  # what a JSON table says of where it came from
 
     def __repr__(self) -> str:
         return f"<Table: {len(self.p) - 1} rows, {len(self.leaves)} sequences, depth {self.depth}>"
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.unfinished.any())
 
     def children(self, node: int) -> Ints:
         return np.arange(self.first[node], self.first[node + 1], dtype=np.intp)

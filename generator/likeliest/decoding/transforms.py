@@ -3,6 +3,7 @@
 import numpy as np
 
 from likeliest.decoding.arithmetic import TIE, Floats, log, row_max, softmax
+from likeliest.decoding.problem import Problem
 from likeliest.decoding.search import keep_best, likeliest
 from likeliest.decoding.settings import Settings
 from likeliest.decoding.table import Distribution, Table, chain_rule
@@ -20,6 +21,8 @@ def temper(table: Table, temperature: float, scope: str) -> tuple[Distribution, 
     log_normaliser = np.full(len(table.p), 0.0 if temperature else np.nan)
     if temperature == 1:
         return table.given, log_normaliser
+    if table.partial:
+        raise Problem("partial_shaping")
     parent = table.parent
     looking_ahead = table.levels[::-1] if scope == "sequence" else []
 
@@ -50,6 +53,8 @@ def truncate(table: Table, q: Distribution, settings: Settings) -> Distribution:
     for setting, rule in TRUNCATIONS.items():
         if (value := getattr(settings, setting)) is None:
             continue
+        if table.partial:
+            raise Problem("partial_shaping")
         kept = q.log_p.copy()
         for rows in table.batches:
             kept[rows] = np.where(rule.keep(q.p[rows], q.log_p[rows], value), q.log_p[rows], -np.inf)

@@ -5,7 +5,8 @@ import io
 import json
 import re
 
-from likeliest.decoding.reading import COLUMNS, VERSION
+from likeliest.decoding.layouts import COLUMNS
+from likeliest.decoding.reading import VERSION
 from likeliest.decoding.table import SPACES, Table, in_bulk
 
 # CSV loses white space in a token, and a spreadsheet runs what starts like a formula.
@@ -14,8 +15,8 @@ _SAFE_IN_CSV = re.compile(f"(?![-=+@－＝＋＠])[^\0-\x1f\ud800-\udfff{SPACES}
 
 def rows_of(table: Table) -> list[tuple[list[str], str, float]]:
     """What `table_from_rows` takes."""
-    listed = zip(table.prefixes()[1:], table.p[1:].tolist(), strict=True)
-    return [(tokens[:-1], tokens[-1], probability) for tokens, probability in listed]
+    nodes = zip(table.prefixes(), table.p.tolist(), table.rest.tolist(), strict=True)
+    return [(tokens[:-1], tokens[-1], p) for tokens, p, is_rest in nodes if tokens and not is_rest]
 
 
 def needs_json(table: Table) -> bool:

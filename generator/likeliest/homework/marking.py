@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
+from likeliest.decoding.rounding import settled
 from likeliest.homework.assignment import VERSION, Assignment
 from likeliest.homework.roster import Student
 
@@ -22,12 +23,12 @@ def _answers(work: Assignment) -> dict[str, object]:
     letters = table.children(0)
     return {
         "greedy": greedy,
-        "greedy_probability": f"{outcomes[greedy]['probability']:.4f}",
+        "greedy_probability": f"{settled(outcomes[greedy]['probability']):.4f}",
         "map": best,
-        "map_probability": f"{outcomes[best]['probability']:.4f}",
+        "map_probability": f"{settled(outcomes[best]['probability']):.4f}",
         "beam": " ".join(map("".join, report.beam)),
-        "cooled_first_step": " ".join(f"{p:.3f}" for p in work.cooled.p[letters]),
-        "top_p_first_step": " ".join(f"{p:.3f}" for p in work.truncated.p[letters]),
+        "cooled_first_step": " ".join(f"{settled(p):.3f}" for p in work.cooled.p[letters]),
+        "top_p_first_step": " ".join(f"{settled(p):.3f}" for p in work.truncated.p[letters]),
         "drawn": "".join(table.sequence(work.draw[-1].node or 0)),
         "map_count": outcomes[best]["count"],
     }

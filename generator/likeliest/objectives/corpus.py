@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from likeliest.decoding.problem import Problem
+from likeliest.decoding.sheets import text_from
 from likeliest.errors import InputError
 from likeliest.objectives.corpus_tokens import split_tokens
 from likeliest.objectives.tokenizer import FIRST_WORD, UNKNOWN, Vocabulary
@@ -40,13 +42,16 @@ def read(path: Path | str, encoding: str = "utf-8") -> Corpus:
         content = file.read(MAX_BYTES + 1)
     _check_size(len(content), path.name)
     try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise InputError(f"there is no text encoding called {encoding!r}.") from None
-    except UnicodeError:
+        text = text_from(content, encoding)
+    except Problem as problem:
+        reasons = {
+            "wrong_encoding": f"is not {encoding.upper()} text. "
+            "Name its encoding with --encoding, such as gb18030, utf-16le or windows-1252.",
+            "document": "is a Word or PDF document. Save it as plain text (.txt) first.",
+            "workbook": "is a zip or Office file, not text. Save it as plain text (.txt) first.",
+        }
         raise InputError(
-            f"{path.name} is not {encoding.upper()} text. "
-            "Name its encoding with --encoding, such as gb18030, utf-16 or windows-1252."
+            f"{path.name} {reasons[problem.code]}" if problem.code in reasons else str(problem)
         ) from None
     return _count(text, path.name)
 
@@ -63,9 +68,7 @@ def _check_size(size: int, name: str) -> None:
 
 def _count(text: str, name: str) -> Corpus:
     if "\0" in text:
-        raise InputError(
-            f"{name} holds zero bytes, so it is not plain text. If it is UTF-16, pass --encoding utf-16-le."
-        )
+        raise InputError(f"{name} holds zero bytes, so it is not plain text.")
     # Tokens are numbered as they first appear, which also breaks ties between equally common ones.
     numbers: dict[str, int] = {}
     tokens = split_tokens(f"\n{text}\n")

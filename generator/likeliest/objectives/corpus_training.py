@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from likeliest.decoding.rng import Lcg, seed_from
+from likeliest.decoding.rounding import settled
 from likeliest.objectives.corpus import HELD_OUT_BATCHES, LONGEST_LINE, Corpus
 from likeliest.objectives.corpus_tokens import join_tokens
 from likeliest.objectives.curve import checkpoints
@@ -103,11 +104,11 @@ def tables(results: Mapping[str, Mapping[str, Any]]) -> Iterator[Text | Table]:
         scores.add_row(
             *(
                 title,
-                f"{result['held_out_loss']:.3f}",
-                f"{lowest['held_out_loss']:.3f}",
+                f"{settled(result['held_out_loss']):.3f}",
+                f"{settled(lowest['held_out_loss']):.3f}",
                 f"{lowest['step']:,}",
             ),
-            "-" if filled is None else f"{filled:.1%}",
+            "-" if filled is None else f"{settled(filled):.1%}",
         )
         writing.add_row(title, _plain(result["generation"]))
     for same in zip(*(result["fills"] for result in results.values()), strict=True):

@@ -11,6 +11,7 @@ import safetensors
 import safetensors.numpy
 
 from likeliest.errors import InputError
+from likeliest.objectives.corpus_tokens import SPLITTER
 from likeliest.objectives.graphs import manifest
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD, SPECIALS, Vocabulary
@@ -26,6 +27,7 @@ class Saved:
     data: str  # "course", "control" or "corpus"
     weights: Weights
     text: str = ""  # the name of the corpus
+    splitter: int = SPLITTER
 
 
 def shapes(settings: Settings, vocabulary_size: int) -> dict[str, tuple[int, ...]]:
@@ -47,6 +49,7 @@ def dumps(saved: Saved) -> bytes:
         "vocabulary": saved.vocabulary.tokens,
         "data": saved.data,
         "text": saved.text,
+        "splitter": saved.splitter,
     }
     tensors = matrices(saved.settings, saved.weights, len(saved.vocabulary))
     return safetensors.numpy.save(tensors, {"likeliest": json.dumps(about)})
@@ -70,14 +73,20 @@ def _read(file: Any) -> Saved:
     about = json.loads(file.metadata()["likeliest"])
     if about["version"] == 1:  # one scale served every weight
         old = {"initial_scale": Settings.initial_scale} | about["settings"]
-        about |= {"settings": old | {"embedding_scale": old["initial_scale"]}, "text": ""}
+        about |= {"settings": old | {"embedding_scale": old["initial_scale"]}, "text": "", "splitter": 1}
     elif about["version"] != VERSION:
         raise InputError(
             f"its format has version {about['version']!r}, and this Likeliest reads up to {VERSION}."
         )
+    about = {"splitter": SPLITTER} | about
     settings, tokens = Settings(**about["settings"]), about["vocabulary"]
     texts = all(isinstance(text, str) for text in (about["data"], about["text"], *tokens))
-    if not texts or tuple(tokens[:FIRST_WORD]) != SPECIALS or len(tokens) == FIRST_WORD:
+    if (
+        not texts
+        or about["splitter"] not in (1, SPLITTER)
+        or tuple(tokens[:FIRST_WORD]) != SPECIALS
+        or len(tokens) == FIRST_WORD
+    ):
         raise InputError("its vocabulary is damaged.")
 
     layout = shapes(settings, len(tokens))
@@ -88,4 +97,6 @@ def _read(file: Any) -> Saved:
     weights = np.concatenate([file.get_tensor(name).ravel() for name in layout])
     if not np.isfinite(weights).all():
         raise InputError("some of its weights are not finite numbers.")
-    return Saved(settings, Vocabulary(tokens[FIRST_WORD:]), about["data"], weights, about["text"])
+    return Saved(
+        settings, Vocabulary(tokens[FIRST_WORD:]), about["data"], weights, about["text"], about["splitter"]
+    )

@@ -1,16 +1,18 @@
 """How lessons print numbers."""
 
+from likeliest.decoding.rounding import settled
+
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def fixed(value: float, places: int = 3) -> str:
-    return f"{value:.{places}f}".replace("-", "−")
+    return f"{settled(value):.{places}f}".replace("-", "−")
 
 
 def probability(value: float, places: int = 3) -> str:
     """Something possible never reads as 0."""
     if 0 < value < 10**-places:
-        mantissa, exponent = f"{value:.1e}".split("e")
+        mantissa, exponent = f"{settled(value):.1e}".split("e")
         return f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
     return fixed(value, places)
 
@@ -20,7 +22,7 @@ def percent(share: float, places: int = 0) -> str:
 
 
 def whole(value: float) -> str:
-    return f"{value:,.0f}"
+    return f"{settled(value):,.0f}"
 
 
 FILTERS = {function.__name__: function for function in (fixed, probability, percent, whole)}

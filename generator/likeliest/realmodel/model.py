@@ -25,11 +25,24 @@ class Model:
         self.network = network.eval()
         self.tokenizer = tokenizer
         takes = inspect.signature(network.forward).parameters
+        rope = getattr(network.config.get_text_config(), "rope_parameters", None) or {}
+        # Past this length a long-RoPE model turns every position anew, so what it has cached is stale.
+        self._switch = (
+            rope.get("original_max_position_embeddings") if rope.get("rope_type") == "longrope" else None
+        )
         self._last_only = {"logits_to_keep": 1} if "logits_to_keep" in takes else {}
+
+    def prompt_ids(self, prompt: str) -> list[int]:
+        """What the tokenizer puts before a text stays, unless it is typed too. What it puts after goes."""
+        own: list[int] = self.tokenizer(prompt, add_special_tokens=False)["input_ids"]
+        ids: list[int] = self.tokenizer(prompt)["input_ids"]
+        start = next((at for at in range(len(ids) - len(own) + 1) if ids[at : at + len(own)] == own), 0)
+        opening = ids[:start]
+        return own if own[:start] == opening else opening + own
 
     def start(self, prompt: str, depth: int) -> Level:
         """The level that holds the prompt alone, if it leaves room for `depth` more tokens."""
-        ids = self.tokenizer(prompt)["input_ids"]
+        ids = self.prompt_ids(prompt)
         if not ids:
             raise InputError("the model's tokenizer finds no token in the prompt.")
         context = getattr(self.network.config.get_text_config(), "max_position_embeddings", None) or 0
@@ -45,6 +58,8 @@ class Model:
         self, ids: torch.Tensor, cache: Any, prefixes: list[Ids], log_prefix: NDArray[np.float64]
     ) -> Level:
         """One pass over `ids` (prefixes, length), all but whose last tokens the `cache` has seen."""
+        if ids.shape[1] - 1 == self._switch:
+            cache = None
         output = self.network(
             input_ids=ids if cache is None else ids[:, -1:],
             cache=cache,

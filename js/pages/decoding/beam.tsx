@@ -43,7 +43,7 @@ export function BeamFigure({ experiment, name }: OnExperiment & { name: string }
       <>
         <Tree
           table={table}
-          marks={finished ? [beams[0], ...marksOf(experiment)] : beams}
+          marks={finished ? [...beams.slice(0, 1), ...marksOf(experiment)] : beams}
           keep={[...best.slice(0, MOST_NAMED), ...likeliestFirst(dropped).slice(0, MOST_NAMED)]}
           opened={experiment.opened}
           state={(node) =>

@@ -4,7 +4,7 @@ import { entropy, totalVariation } from "../../decoding/measures";
 import { beam } from "../../decoding/search";
 import { temper } from "../../decoding/transforms";
 import { Figure } from "../../figures/figure";
-import { fixed } from "../../figures/format";
+import { fixed, probability } from "../../figures/format";
 import { jointText } from "../../figures/naming";
 import { t } from "./page";
 import { resultsShown, workbench } from "./reader";
@@ -22,18 +22,26 @@ function challenges() {
     entropy(table, hot),
     totalVariation(table, hot, hotSequence),
   ];
+  const moved = totalVariation(table, hot, given);
+  const shown = (gap: number) => probability(gap < 1e-9 ? 0 : gap, 4);
   const joints = {
     greedy: jointText(given, greedy.node),
     map: jointText(given, map.node),
     beam: jointText(given, widthTwo),
   };
-  const values = { ...joints, before: fixed(before), after: fixed(after), variation: fixed(variation, 4) };
+  const values = {
+    ...joints,
+    before: fixed(before),
+    after: fixed(after),
+    variation: shown(variation),
+    moved: shown(moved),
+  };
   const met = {
     agree: greedy.node === map.node && !greedy.tied && !map.tied,
     halve: given.logJoint[greedy.node] < given.logJoint[map.node] - Math.LN2 - TIE,
     trap: given.logJoint[widthTwo] < given.logJoint[greedy.node] - TIE,
     cool: after < before - 1e-9,
-    scopes: variation < 1e-4 && table.depth > 1 && totalVariation(table, hot, given) > 0.01,
+    scopes: variation < 1e-9 && table.depth > 1 && moved > 1e-9,
   };
   return (Object.keys(met) as (keyof typeof met)[]).map((name) => ({
     name,
@@ -44,6 +52,7 @@ function challenges() {
 }
 
 export function Challenges() {
+  if (workbench.table.value.unfinished) return <p class="hint">{t("noChallenges")}</p>;
   const all = challenges();
   const shown = resultsShown.value;
   return (

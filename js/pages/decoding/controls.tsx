@@ -11,7 +11,7 @@ import type { ExportedSettings } from "../../figures/sheet";
 import { RuleFields } from "../../figures/truncation";
 import { shell } from "../../shell/labels";
 import { CONTROLS, type ControlName, type Experiment, HOTTEST } from "./experiment";
-import { data, t } from "./page";
+import { data, say, t } from "./page";
 
 export interface OnExperiment {
   experiment: Experiment;
@@ -27,23 +27,36 @@ export const SAMPLING: ControlName[] = [...SHAPING, "samples", "seed", "rng"];
 
 /** For exports, under the command line's names. */
 export function settingsOf(experiment: Experiment, names: ControlName[] = []): ExportedSettings {
-  const used = names.filter((name) => isChanged(experiment, name) || !(name in TRUNCATIONS));
+  const applied = names.filter((name) => !(experiment.table.value.unfinished && SHAPING.includes(name)));
+  const used = applied.filter((name) => isChanged(experiment, name) || !(name in TRUNCATIONS));
   const values = used.map((name) => [optionOf(name), experiment[name].value]);
   return { table: experiment.tableName.value ?? t("yourTable"), ...Object.fromEntries(values) };
 }
 
 /** A seed goes in as the integer that it stands for, so the command holds no text that a shell could run. */
 export function commandOf(experiment: Experiment, file: string): string {
-  const changed = [...SAMPLING, "beam" as const, "lengthPenalty" as const].filter((name) =>
-    isChanged(experiment, name),
+  const partial = experiment.table.value.unfinished !== undefined;
+  const changed = [...SAMPLING, "beam" as const, "lengthPenalty" as const].filter(
+    (name) => isChanged(experiment, name) && !(partial && SHAPING.includes(name)),
   );
   const value = (name: ControlName) =>
     name === "seed" ? seedFrom(experiment.seed.value) : experiment[name].value;
-  return ["likeliest decode", file, ...changed.map((name) => `--${optionOf(name)} ${value(name)}`)].join(" ");
+  return [
+    "likeliest decode",
+    file,
+    ...(partial ? ["--partial"] : []),
+    ...changed.map((name) => `--${optionOf(name)} ${value(name)}`),
+  ].join(" ");
 }
 
 export const TemperatureSlider = ({ experiment, id }: OnExperiment & { id?: string }) => (
-  <Slider id={id} label={t("temperature")} value={experiment.temperature} stops={data.stops} />
+  <Slider
+    id={id}
+    label={t("temperature")}
+    value={experiment.temperature}
+    stops={data.stops}
+    disabled={experiment.table.value.unfinished !== undefined}
+  />
 );
 
 /** One rule at a time. `MoreSettings` can combine them. */
@@ -128,6 +141,7 @@ export const MoreSettings = ({ experiment, sampled = false }: OnExperiment & { s
 
 /** What shapes q besides the slider, so that a folded setting never changes a figure unseen. */
 export function shapingNote(experiment: Experiment): string {
+  if (experiment.table.value.unfinished) return say({ code: "partial_shaping", values: {} });
   const rules = activeRules(experiment).map((rule) => `${shell(`rule.${rule}`)} ${experiment[rule].value}`);
   const parts = [...(isChanged(experiment, "scope") ? [t("sequenceScope")] : []), ...rules];
   return parts.length ? t("alsoApplied", { settings: parts.join(", ") }) : "";

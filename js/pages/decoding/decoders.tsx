@@ -1,6 +1,9 @@
 /** The tree with greedy and MAP on it, and what temperature and truncation do to it. */
 import type { ComponentChildren } from "preact";
+import { doubts } from "../../decoding/search";
+import type { Table } from "../../decoding/table";
 import { cutsATie } from "../../decoding/transforms";
+import { probability } from "../../figures/format";
 import { jointText, nameOf } from "../../figures/naming";
 import { type Mark, Tree, treeSheet } from "../../figures/tree";
 import { type OnExperiment, SHAPING, shapingNote } from "./controls";
@@ -19,11 +22,14 @@ export function marksOf(experiment: Experiment): Mark[] {
 
 export function pickText(experiment: Experiment, name: "greedy" | "map"): string {
   const [table, { node, tied }] = [experiment.table.value, experiment.picks.value[name]];
-  return t(tied ? "pickTied" : "pick", {
+  const pick = t(tied ? "pickTied" : "pick", {
     decoder: t(name),
     sequence: nameOf(table, node),
     p: jointText(table.given, node),
   });
+  if (!table.unfinished) return pick;
+  const { ceiling, ...certain } = doubts(table);
+  return `${pick} ${certain[`${name}_certain`] ? t("certain") : t(`doubt.${name}`, { ceiling: probability(ceiling) })}`;
 }
 
 interface Props extends OnExperiment {
@@ -35,12 +41,26 @@ interface Props extends OnExperiment {
   input?: (node: number) => ComponentChildren;
   keep?: number[];
   rowNote?: (node: number) => string;
+  /** Drawn in place of the table, with nothing computed from it. */
+  draft?: Table;
+  onPick?: (node: number) => void;
   above?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function TreeFigure({ experiment, shows, input, keep, rowNote, above, children, ...frame }: Props) {
-  const table = experiment.table.value;
+export function TreeFigure({
+  experiment,
+  shows: wanted,
+  draft,
+  onPick,
+  input,
+  keep,
+  rowNote,
+  above,
+  children,
+  ...frame
+}: Props) {
+  const [table, shows] = draft ? [draft, "conditionals"] : [experiment.table.value, wanted];
   const joints = shows !== "conditionals";
   const exact = joints ? experiment.exact.value : undefined;
   const reshaped = exact !== undefined && exact.q.p !== table.given.p;
@@ -80,6 +100,7 @@ export function TreeFigure({ experiment, shows, input, keep, rowNote, above, chi
           keep={[...(keep ?? []), ...(exact ? [exact.mode.node] : [])]}
           opened={experiment.opened}
           input={input}
+          onPick={onPick}
           rowNote={rowNote}
           explainStep={exact && ((node) => stepFormula(table, exact, experiment.shaping.value, node))}
         />

@@ -61,11 +61,12 @@ export function experimentFields(prefix: string, initial: Partial<Values> = {}):
 export function makeExperiment(fields: Fields, preset: Bound<string>, own?: ReadonlySignal<Table | null>) {
   const table = computed(() => own?.value ?? presetTable(preset.value));
 
-  const shaping = computed<Shaping>(() => ({
-    temperature: fields.temperature.value,
-    scope: fields.scope.value,
-    ...truncationsOf(fields),
-  }));
+  // A partial table does not give the probabilities that these would act on.
+  const shaping = computed<Shaping>(() =>
+    table.value.unfinished
+      ? DEFAULTS
+      : { temperature: fields.temperature.value, scope: fields.scope.value, ...truncationsOf(fields) },
+  );
   const source = computed(() => ({ ...shaping.value, seed: fields.seed.value, rng: fields.rng.value }));
   const sampling = computed<Sampling>(() => ({ ...source.value, samples: fields.samples.value }));
   const tooManyDraws = computed(() => {

@@ -4,23 +4,37 @@ import type { Scope } from "../../decoding/settings";
 import { children, type Distribution, isLeaf, path, type Table } from "../../decoding/table";
 import { shownLeaves } from "../../figures/folding";
 import { brief, fixed, probability, scientific } from "../../figures/format";
-import { jointText, nameOf, stepName, stepText } from "../../figures/naming";
+import { jointTerm, jointText, nameOf, stepName, stepTerm, stepText } from "../../figures/naming";
+import {
+  bracketed,
+  difference,
+  ELLIPSIS,
+  product,
+  quotient,
+  sum,
+  type Term,
+  type Writer,
+  working,
+} from "../../figures/working";
 import type { Shaping } from "./jobs";
 import { t } from "./page";
 
 const MOST_TERMS = 4;
 
-function sumOf(nodes: number[], term: (node: number) => string, all = nodes.length): string {
-  return [
+const sumOf = (nodes: number[], term: (node: number) => Term, all = nodes.length): Term =>
+  sum([
     ...nodes.slice(0, MOST_TERMS).map(term),
-    ...(all > Math.min(MOST_TERMS, nodes.length) ? ["…"] : []),
-  ].join(" + ");
-}
+    ...(all > Math.min(MOST_TERMS, nodes.length) ? [ELLIPSIS] : []),
+  ]);
 
-const overSequences = (table: Table, term: (leaf: number) => string) =>
+const overSequences = (table: Table, term: (leaf: number) => Term) =>
   sumOf(shownLeaves(table, [], MOST_TERMS), term, table.leaves.length);
 
-const power = (base: string, temperature: number) => `${base}^(1/${temperature})`;
+const power = ({ text, value }: Term, temperature: number): Term => ({
+  text: `${text}^(1/${temperature})`,
+  value: value ** (1 / temperature),
+});
+const normaliser = (write: Writer, logZ: number) => write(Math.exp(logZ), normaliserText(logZ));
 
 export const normaliserText = (logZ: number): string =>
   Math.abs(logZ) < 7 ? brief(Math.exp(logZ)) : scientific(logZ);
@@ -35,11 +49,12 @@ export function normaliserFormula(
   scope: Scope,
   node: number,
 ): string {
-  const terms =
+  const terms = (write: Writer) =>
     scope === "token"
-      ? sumOf(children(table, node), (child) => power(stepText(table.given, child), temperature))
-      : overSequences(table, (leaf) => power(jointText(table.given, leaf), temperature));
-  return `${normaliserName(table, scope, node)} = ${terms} = ${normaliserText(exact.tempered[scope].logNormaliser[node])}`;
+      ? sumOf(children(table, node), (child) => power(stepTerm(write, table.given, child), temperature))
+      : overSequences(table, (leaf) => power(jointTerm(write, table.given, leaf), temperature));
+  const result = normaliserText(exact.tempered[scope].logNormaliser[node]);
+  return `${normaliserName(table, scope, node)} = ${working(terms, result, (z) => normaliserText(Math.log(z)))}`;
 }
 
 /** The nodes whose normalisers divide a sequence. */
@@ -56,9 +71,12 @@ export function temperedFormula(
   const q = exact.tempered[scope];
   const name = `q(${nameOf(table, leaf)})`;
   if (temperature === 0) return `${name} = ${jointText(q, leaf)}. ${t("frozen")}`;
-  const divisors = divisorsOf(table, scope, leaf).map((node) => normaliserText(q.logNormaliser[node]));
-  const below = divisors.length > 1 ? `(${divisors.join(" × ")})` : divisors[0];
-  return `${name} = ${power(jointText(table.given, leaf), temperature)} ÷ ${below} = ${jointText(q, leaf)}`;
+  function formula(write: Writer): Term {
+    const divisors = divisorsOf(table, scope, leaf).map((node) => normaliser(write, q.logNormaliser[node]));
+    const below = divisors.length > 1 ? bracketed(product(divisors)) : divisors[0];
+    return quotient([power(jointTerm(write, table.given, leaf), temperature), below]);
+  }
+  return `${name} = ${working(formula, jointText(q, leaf), probability)}`;
 }
 
 /** One token's probability, through temperature and then truncation. */
@@ -77,37 +95,66 @@ export function stepFormula(
   const name = stepName(table, node, "q");
   if (temperature === 0) return `${name} = ${stepText(exact.q, node)}. ${t("frozen")}`;
   if (cut && exact.q.logP[node] === -Infinity) return `${name} = 0. ${t("cutOff")}`;
-  const ahead =
-    scope === "sequence" && !isLeaf(table, node) ? ` × ${normaliserText(tempered.logNormaliser[node])}` : "";
-  const heated =
-    temperature === 1
-      ? own
-      : `${power(own, temperature)}${ahead} ÷ ${normaliserText(tempered.logNormaliser[row])}`;
+  const ahead = temperature !== 1 && scope === "sequence" && !isLeaf(table, node);
   const kept = children(table, row).filter((child) => exact.q.logP[child] > -Infinity);
-  const shared = cut ? ` ÷ (${sumOf(kept, (child) => stepText(tempered, child))})` : "";
-  return `${name} = ${heated}${shared} = ${stepText(exact.q, node)}${ahead && temperature !== 1 ? `. ${t("lookingAhead")}` : ""}`;
+  function formula(write: Writer): Term {
+    const given = stepTerm(write, table.given, node);
+    const weight = product([
+      power(given, temperature),
+      ...(ahead ? [normaliser(write, tempered.logNormaliser[node])] : []),
+    ]);
+    const heated = temperature === 1 ? [given] : [weight, normaliser(write, tempered.logNormaliser[row])];
+    return quotient([
+      ...heated,
+      ...(cut ? [bracketed(sumOf(kept, (child) => stepTerm(write, tempered, child)))] : []),
+    ]);
+  }
+  return `${name} = ${working(formula, stepText(exact.q, node), probability)}${ahead ? `. ${t("lookingAhead")}` : ""}`;
 }
 
 export const MEASURES = ["entropy", "crossEntropy", "kl", "tokenVsSequence"] as const;
 export type Measure = (typeof MEASURES)[number];
 
-export function measureText(exact: Exact, measure: Measure): string {
-  const value = exact[measure];
+function printMeasure(value: number, measure: Measure): string {
   if (measure === "tokenVsSequence") return probability(value < 1e-12 ? 0 : value);
   return value >= 1e7 && value < Infinity ? scientific(Math.log(value)) : fixed(value);
 }
 
+export const measureText = (exact: Exact, measure: Measure): string => printMeasure(exact[measure], measure);
+
 export function measureFormula(table: Table, exact: Exact, measure: Measure): string {
-  const { q, tempered } = exact;
-  const bits = (weights: Distribution) =>
-    overSequences(table, (x) => `${jointText(weights, x)} log₂ ${jointText(q, x)}`);
-  const gap = (x: number) => `|${jointText(tempered.token, x)} − ${jointText(tempered.sequence, x)}|`;
-  const sides = {
-    entropy: () => `H(q) = −(${bits(q)})`,
-    crossEntropy: () => `H(p, q) = −(${bits(table.given)})`,
-    kl: () =>
-      `KL = H(p, q) − H(p) = ${measureText(exact, "crossEntropy")} − ${Number.isFinite(exact.kl) && exact.kl < 1e7 ? fixed(exact.crossEntropy - exact.kl) : "H(p)"}`,
-    tokenVsSequence: () => `TV = ½ (${overSequences(table, gap)})`,
+  const { q, tempered, crossEntropy, kl } = exact;
+  const bits = (weights: Distribution) => (write: Writer) => {
+    const { text, value } = overSequences(table, (x) => {
+      const [weight, chance] = [jointTerm(write, weights, x), jointTerm(write, q, x)];
+      return {
+        text: `${weight.text} log₂ ${chance.text}`,
+        value: weight.value && weight.value * Math.log2(chance.value),
+      };
+    });
+    return { text: `−(${text})`, value: -value };
   };
-  return `${sides[measure]()} = ${measureText(exact, measure)}${exact[measure] === Infinity ? `. ${t("infinite")}` : ""}`;
+  function gaps(write: Writer): Term {
+    const { text, value } = overSequences(table, (x) => {
+      const gap = difference([jointTerm(write, tempered.token, x), jointTerm(write, tempered.sequence, x)]);
+      return { text: `|${gap.text}|`, value: Math.abs(gap.value) };
+    });
+    return { text: `½ (${text})`, value: value / 2 };
+  }
+  const excess = (write: Writer) =>
+    difference([
+      write(crossEntropy, measureText(exact, "crossEntropy")),
+      kl < 1e7 ? write(crossEntropy - kl, fixed(crossEntropy - kl)) : { text: "H(p)", value: 0 },
+    ]);
+  const sides = {
+    entropy: ["H(q)", bits(q)],
+    crossEntropy: ["H(p, q)", bits(table.given)],
+    kl: ["KL = H(p, q) − H(p)", excess],
+    tokenVsSequence: ["TV", gaps],
+  } as const;
+  const [name, formula] = sides[measure];
+  const result = measureText(exact, measure);
+  if (exact[measure] === Infinity)
+    return `${name} = ${formula((_, text) => ({ text, value: 0 })).text} = ${result}. ${t("infinite")}`;
+  return `${name} = ${working(formula, result, (value) => printMeasure(value, measure))}`;
 }

@@ -16,6 +16,7 @@ import { TreeFigure } from "./decoders";
 import { DrawFigure, SwapFigure } from "./draw";
 import { acceptDropsAndPastes, Command } from "./editor/files";
 import { type Experiment, experimentFields, makeExperiment } from "./experiment";
+import { keepTables } from "./kept_tables";
 import { MainSampling } from "./main_sampling";
 import { data, say, t, tokenWord } from "./page";
 import { queryFigure } from "./query";
@@ -26,7 +27,7 @@ import { ForcingFigure, LikelihoodFigure, ShiftFigure } from "./scoring";
 import { warmUp } from "./tasks";
 import { Views } from "./views";
 import { windowFigure } from "./window";
-import { Workbench } from "./workbench";
+import { followUndoKeys, Workbench } from "./workbench";
 
 const on = (name: string, preset: string, initial?: Parameters<typeof experimentFields>[1]) =>
   makeExperiment(experimentFields(`${name}.`, initial), { value: preset });
@@ -159,9 +160,9 @@ expose({
   decode(tableText: string, options?: Partial<DecodeOptions>) {
     try {
       const report = decode(tableText, options);
-      return { ...report, notices: report.notices.map(say) };
+      return { ...report, notices: report.notices.map((notice) => say(notice, true)) };
     } catch (error) {
-      if (error instanceof Problem) error.message = say(error);
+      if (error instanceof Problem) error.message = say(error, true);
       throw error;
     }
   },
@@ -169,6 +170,8 @@ expose({
 
 start(figures, { Sharing: Command });
 acceptDropsAndPastes();
+followUndoKeys();
+void keepTables();
 addEventListener("beforeunload", (event) => atRisk() && event.preventDefault());
 // So that the first large job does not wait for the worker to start. A failure is met again, and shown, then.
 addEventListener("focusin", warmUp, { once: true });

@@ -1,10 +1,19 @@
+import { batch } from "@preact/signals";
 import { Button } from "../../figures/controls";
 import { MoreSettings, TemperatureSlider } from "./controls";
+import { CONTROL_NAMES, CONTROLS } from "./experiment";
 import { data, t } from "./page";
 import { choosePreset, lessonExperiment as experiment, resultsShown } from "./reader";
 import { SamplingFigure } from "./sampling";
 
 import { ShowResults } from "./workbench";
+
+function backToTheLesson(): void {
+  batch(() => {
+    choosePreset("course");
+    for (const name of CONTROL_NAMES) (experiment[name].value as unknown) = CONTROLS[name].initial;
+  });
+}
 
 /** The lesson's main slider. It follows the workbench, so it says when that holds another table. */
 export function MainSampling() {
@@ -21,7 +30,7 @@ export function MainSampling() {
       {changed && (
         <p class="notice">
           {t("otherTable", { name: name ?? t("yourTable") })}{" "}
-          <Button onClick={() => choosePreset("course")}>{t("backToCourse")}</Button>
+          <Button onClick={backToTheLesson}>{t("backToCourse")}</Button>
         </p>
       )}
       <SamplingFigure

@@ -6,7 +6,7 @@ import { labels } from "../../shell/labels";
 export const t = labels<typeof import("../../../site/labels/en/decoding.json")>("decoding");
 
 const problem = labels<typeof import("../../../generator/likeliest/decoding/messages.json")>("problem");
-export const say = (message: Message): string => word(message, problem);
+export const say = (message: Message, options = false): string => word(message, problem, options);
 
 export interface CountedModel {
   examples: { input: string; label: string; p: number }[][];

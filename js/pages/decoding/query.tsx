@@ -2,8 +2,9 @@
 import { path, type Table } from "../../decoding/table";
 import { Select } from "../../figures/controls";
 import { probability } from "../../figures/format";
-import { jointText } from "../../figures/naming";
+import { jointTerm } from "../../figures/naming";
 import { Tree, treeSheet } from "../../figures/tree";
+import { bracketed, quotient, sum, type Writer, working } from "../../figures/working";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
 import type { Experiment } from "./experiment";
@@ -35,7 +36,8 @@ export function queryFigure(
   const happens = (event: string, leaf: number) =>
     event === NOTHING || table.tokens[path(table, leaf)[table.lengths[+event] - 1]] === table.tokens[+event];
   const mass = (leaves: number[]) => leaves.reduce((sum, leaf) => sum + table.given.joint[leaf], 0);
-  const terms = (leaves: number[]) => leaves.map((leaf) => jointText(table.given, leaf)).join(" + ") || "0";
+  const terms = (write: Writer, leaves: number[]) =>
+    leaves.length ? sum(leaves.map((leaf) => jointTerm(write, table.given, leaf))) : write(0, "0");
 
   return function QueryFigure() {
     const fitting = [...table.leaves].filter((leaf) => happens(given.value, leaf));
@@ -43,10 +45,18 @@ export function queryFigure(
     const [possible, lit] = [fitting, counted].map(
       (leaves) => new Set(leaves.flatMap((leaf) => path(table, leaf))),
     );
-    const working =
+    const formula = (write: Writer) =>
       given.value === NOTHING
-        ? `P(${words(asked.value)}) = ${terms(counted)}`
-        : `P(${words(asked.value)} | ${words(given.value)}) = (${terms(counted)}) ÷ (${terms(fitting)})`;
+        ? terms(write, counted)
+        : quotient([counted, fitting].map((leaves) => bracketed(terms(write, leaves))));
+    const result = mass(fitting) ? probability(mass(counted) / mass(fitting)) : "";
+    const worked = result
+      ? working(formula, result, probability).slice(0, -result.length)
+      : formula((_, text) => ({ text, value: 0 })).text;
+    const question = `P(${[asked, given]
+      .filter(({ value }) => value !== NOTHING)
+      .map(({ value }) => words(value))
+      .join(" | ")})`;
     const options = events.map((event) => [event, words(event)] as const);
     return (
       <ExperimentFigure
@@ -66,8 +76,8 @@ export function queryFigure(
         }
       >
         <p class="result" aria-live="polite">
-          {working}
-          <b>{mass(fitting) ? ` = ${probability(mass(counted) / mass(fitting))}` : t("undefined")}</b>
+          {question} = {worked}
+          <b>{result || t("undefined")}</b>
         </p>
         <Tree
           table={table}

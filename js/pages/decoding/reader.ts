@@ -1,5 +1,6 @@
 /** The reader's own table: the last good one, what is being typed over it, and the way back. */
 import { batch, computed, signal } from "@preact/signals";
+import type { Sums } from "../../decoding/building";
 import { type Message, Problem } from "../../decoding/problem";
 import { readTable } from "../../decoding/reading";
 import { seedFrom } from "../../decoding/rng";
@@ -16,22 +17,27 @@ const LONGEST_IN_LINK = 500_000;
 const MOST_UNDOS = 100;
 const KEPT = "kept.";
 
-const readings = new Map<string, Table | Problem>();
+/** Whether the table lists only some branches. */
+export const partial = field("partial", false, flag);
+
+const readings: { text: string; kind: string; result: Table | Problem }[] = [];
 
 /** Remembers its last few texts, since the link, the editor and the figures all ask about the same one. */
-export function reading(text: string): Table | Problem {
-  let result = readings.get(text);
+export function reading(text: string, sums: Sums = { partial: partial.value }): Table | Problem {
+  const kind = JSON.stringify(sums);
+  let result = readings.find((known) => known.kind === kind && known.text === text)?.result;
+  if (result) return result;
   try {
-    result ??= readTable(text);
+    result = readTable(text, sums);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     result = error;
   }
-  readings.delete(text);
-  readings.set(text, result);
-  if (readings.size > 3) readings.delete([...readings.keys()][0]);
+  if (readings.unshift({ text, kind, result }) > 5) readings.pop();
   return result;
 }
+
+const tableOr = (result: Table | Problem) => (result instanceof Problem ? null : result);
 
 const kept = new Map<string, string>();
 
@@ -75,22 +81,29 @@ const draft = field("draft", null, inLink);
 export const resultsWanted = field("marks", false, flag);
 answerKeys.push("marks");
 
-export const ownTable = computed(() => (own.value === null ? null : (reading(own.value) as Table)));
+export const ownTable = computed(() => (own.value === null ? null : tableOr(reading(own.value))));
 const fields = experimentFields("");
 /** The workbench, and the lesson's main figure, which shares its table and settings. */
 export const [workbench, lessonExperiment] = twinSliders(fields.temperature).map((temperature) =>
   makeExperiment({ ...fields, temperature }, preset, ownTable),
 );
 export const resultsShown = computed(() => resultsWanted.value || revealAll.value);
-export const lastGoodText = computed(() => own.value ?? data.presets[preset.value].text);
+const lastGoodText = computed(() => own.value ?? data.presets[preset.value].text);
 export const typed = computed(() => draft.value ?? lastGoodText.value);
 export const outgrowsLink = computed(() =>
   [own.value, draft.value].some((text) => (text?.length ?? 0) > LONGEST_IN_LINK),
 );
 export const draftProblem = computed((): Message | null => {
-  const result = draft.value === null ? null : reading(draft.value);
+  const result = (draft.value ?? own.value) === null ? null : reading(typed.value);
   return result instanceof Problem ? result : null;
 });
+
+/** The rows as they were typed, whatever they sum to. Null if they make no tree. */
+export const sketch = computed(() =>
+  draftProblem.value || workbench.table.value.notices.length
+    ? tableOr(reading(typed.value, { asTyped: true }))
+    : workbench.table.value,
+);
 
 /** Leaving the page now would lose the table. */
 export function atRisk(): boolean {
@@ -99,54 +112,91 @@ export function atRisk(): boolean {
   return !(stored(own.value) && stored(draft.value));
 }
 
-interface Version {
+export interface Version {
   preset: string;
   own: string | null;
   draft: string | null;
+  partial: boolean;
 }
 
 export const past = signal<Version[]>([]);
 export const future = signal<Version[]>([]);
-const present = (): Version => ({ preset: preset.value, own: own.value, draft: draft.value });
-let lastTyping = { source: "", time: 0 };
+export const present = computed(
+  (): Version => ({ preset: preset.value, own: own.value, draft: draft.value, partial: partial.value }),
+);
+
+/** The text that the last edit made. Any other came by a link, a file, a preset or Undo. */
+export let lastEdit: string | null = null;
+
+/** The box being typed in, and the table as it was before the first keystroke there. */
+let typing = { source: "", time: 0, before: null as string | null };
+
+export function endTyping(): void {
+  typing.source = "";
+}
 
 function show(version: Version): void {
   const before = workbench.table.value;
-  preset.value = version.preset;
-  own.value = version.own;
-  draft.value = version.draft;
+  [preset.value, partial.value, own.value, draft.value] = [
+    version.preset,
+    version.partial,
+    version.own,
+    version.draft,
+  ];
   if (workbench.table.value.tokens.length !== before.tokens.length) workbench.opened.value = [];
 }
 
-/** A burst of keystrokes from one `source` is one step to undo. */
-function change(to: Partial<Version>, source = ""): void {
-  const continues = source && source === lastTyping.source && Date.now() - lastTyping.time < 1500;
-  lastTyping = { source, time: Date.now() };
+/** One step to undo, unless it `continues` the last. */
+export function change(to: Partial<Version>, continues = false): void {
   batch(() => {
-    if (!continues) past.value = [...past.value.slice(1 - MOST_UNDOS), present()];
+    if (!continues) past.value = [...past.value.slice(1 - MOST_UNDOS), present.value];
     future.value = [];
-    show({ ...present(), ...to });
+    show({ ...present.value, ...to });
     resultsWanted.value = true;
   });
 }
 
-/** Takes the text as the table if it is one. If not, the last good table stays, and so does the text. */
-export function write(text: string, source = ""): boolean {
-  const good = !(reading(text) instanceof Problem);
-  change(good ? { own: text, draft: null } : { draft: text }, source);
+/**
+ * An edit, from a keystroke in `source` if there is one. A text that is no table stays as the draft, and the
+ * figures go back to the table from before the typing, not to whichever keystroke last happened to parse.
+ */
+export function write(text: string, source = ""): void {
+  const same = source !== "" && source === typing.source;
+  const continues = same && Date.now() - typing.time < 1500;
+  typing = { source, time: Date.now(), before: same ? typing.before : own.value };
+  lastEdit = text;
+  change(
+    reading(text) instanceof Problem ? { own: typing.before, draft: text } : { own: text, draft: null },
+    continues,
+  );
+}
+
+/** Another table altogether, or the same text read in the other way. False if it is no table. */
+export function replace(text: string, asPartial = false): boolean {
+  const good = !(reading(text, { partial: asPartial }) instanceof Problem);
+  const before = partial.value === asPartial ? own.value : null;
+  [lastEdit, typing.source] = [null, ""];
+  change({ partial: asPartial, ...(good ? { own: text, draft: null } : { own: before, draft: text }) });
   return good;
 }
 
-export const choosePreset = (name: string): void => change({ preset: name, own: null, draft: null });
-export const dropDraft = (): void => change({ draft: null });
+export function choosePreset(name: string): void {
+  endTyping();
+  change({ preset: name, own: null, draft: null, partial: false });
+}
+
+export function dropDraft(): void {
+  endTyping();
+  change({ draft: null, own: ownTable.value && own.value });
+}
 
 function travel(from: typeof past, to: typeof past): void {
   const version = from.value.at(-1);
   if (!version) return;
-  lastTyping.source = "";
+  endTyping();
   batch(() => {
     from.value = from.value.slice(0, -1);
-    to.value = [...to.value, present()];
+    to.value = [...to.value, present.value];
     show(version);
   });
 }

@@ -19,6 +19,16 @@ interface Scored {
 
 const lossOf = (steps: Scored[]) => steps.reduce((sum, { p }) => sum - Math.log(p), 0);
 
+/** The fewest decimals at which the losses, as printed, add up to their printed total. */
+const placesFor = (steps: Scored[]) =>
+  [4, 5, 6].find(
+    (places) =>
+      fixed(
+        steps.reduce((sum, step) => sum + Number(fixed(lossOf([step]), places)), 0),
+        places,
+      ) === fixed(lossOf(steps), places),
+  ) ?? 7;
+
 const scored = (table: Table, tokens: string[]): Scored[] =>
   path(table, find(table, tokens)).map((node) => ({
     input: nameOf(table, table.parent[node]) || t("start"),
@@ -39,7 +49,7 @@ function Score({ steps, padTo = steps.length }: { steps: Scored[]; padTo?: numbe
     [t("input"), steps.map((step) => step.input), "PAD"],
     [t("label"), steps.map((step) => step.label), "PAD"],
     ["p", steps.map((step) => probability(step.p, 2)), "–"],
-    [t("loss"), steps.map((step) => fixed(lossOf([step]))), t("leftOut")],
+    [t("loss"), steps.map((step) => fixed(lossOf([step]), placesFor(steps))), t("leftOut")],
   ] as const;
   return (
     <table class="score">
@@ -66,7 +76,7 @@ const Total = ({ steps }: { steps: Scored[] }) => (
   <p class="result">
     {t("total", {
       p: probability(Math.exp(-lossOf(steps))),
-      loss: fixed(lossOf(steps), 4),
+      loss: fixed(lossOf(steps), placesFor(steps)),
       mean: fixed(lossOf(steps) / steps.length),
     })}
   </p>

@@ -57,7 +57,10 @@ const view = field("view", "beam", oneOf(VIEW_NAMES));
 
 export function Views() {
   if (!resultsShown.value) return null;
-  const View = VIEWS[view.value];
+  const offered = VIEW_NAMES.filter(
+    (name) => !(experiment.table.value.unfinished && ["scopes", "audit"].includes(name)),
+  );
+  const View = VIEWS[offered.includes(view.value) ? view.value : "beam"];
   return (
     <div class="views">
       <div class="controls">
@@ -65,7 +68,7 @@ export function Views() {
           id="view"
           label={t("views")}
           value={view}
-          options={VIEW_NAMES.map((name) => [name, t(`view.${name}`)])}
+          options={offered.map((name) => [name, t(`view.${name}`)])}
         />
       </div>
       <View />

@@ -1,15 +1,19 @@
+import { isRest } from "../../decoding/table";
 import { Button, bound, Choice, Select } from "../../figures/controls";
 import { showControls } from "../../shell/view";
 import { MoreSettings, TemperatureSlider, TruncationControl } from "./controls";
 import { TreeFigure } from "./decoders";
 import { EDITORS, EncodingChoice, editor, OpenButton, SaveButton } from "./editor/files";
-import { Grid } from "./editor/grid";
-import { chosenNode, NodeActions, ProbabilityInput } from "./editor/intree";
+import { Grid, sheet } from "./editor/grid";
+import { choose, chosenNode, drawn, NodeActions, ProbabilityInput } from "./editor/intree";
 import { Status } from "./editor/status";
+import { forgetTables, keptTables, keyOnShow, reopen } from "./kept_tables";
 import { data, t } from "./page";
 import { keptMass, Provenance } from "./provenance";
 import {
   choosePreset,
+  draftProblem,
+  endTyping,
   future,
   outgrowsLink,
   ownTable,
@@ -18,31 +22,48 @@ import {
   redo,
   resultsShown,
   resultsWanted,
+  sketch,
   typed,
   undo,
   workbench,
   write,
 } from "./reader";
 
-const OWN = "";
+const [OWN, FORGET] = ["", "/forget"];
+const isOwn = () => ownTable.value !== null || draftProblem.value !== null;
 const experiment = workbench;
 
 const chosenTable = bound(
-  () => (ownTable.value ? OWN : preset.value),
+  () => (isOwn() ? OWN : preset.value),
   (name) => {
-    if (name !== OWN) choosePreset(name);
+    const kept = keptTables.value.find(([key]) => key === name);
+    if (kept) reopen(kept[1].version);
+    else if (name === FORGET) forgetTables();
+    else if (name !== OWN) choosePreset(name);
   },
 );
 
 function Bar() {
   const presets = Object.entries(data.presets).map(([key, { name }]) => [key, name] as const);
+  const when = new Intl.DateTimeFormat(document.documentElement.lang, {
+    dateStyle: "short",
+    timeStyle: "medium",
+  });
+  const earlier = keptTables.value
+    .filter(([key]) => key !== keyOnShow.value)
+    .map(([key, { time }]) => [key, t("keptTable", { time: when.format(time) })] as const);
   return (
     <div class="controls">
       <Select
         id="preset"
         label={t("table")}
         value={chosenTable}
-        options={ownTable.value ? [[OWN, t("yourTable")], ...presets] : presets}
+        options={[
+          ...(isOwn() ? [[OWN, t("yourTable")] as const] : []),
+          ...presets,
+          ...earlier,
+          ...(keptTables.value.length ? [[FORGET, t("forgetTables")] as const] : []),
+        ]}
       />
       <Choice
         id="editor"
@@ -69,7 +90,7 @@ function TextEditor() {
   if (outgrowsLink.value) return <p class="hint">{t("tooLongToType")}</p>;
   return (
     <label class="field">
-      <span>{t("textHint")}</span>
+      <span>{t(editor.value === "text" ? "textHint" : "onlyAsText")}</span>
       <textarea
         id="table-text"
         rows={9}
@@ -77,6 +98,8 @@ function TextEditor() {
         wrap="off"
         value={typed.value}
         onInput={({ currentTarget }) => write(currentTarget.value, "text")}
+        onFocus={() => (editor.value = "text")}
+        onBlur={endTyping}
       />
     </label>
   );
@@ -87,10 +110,11 @@ export const ShowResults = () => (
     {t("showResults")}
   </Button>
 );
-const input = (node: number) => <ProbabilityInput node={node} />;
+const input = (node: number) => (isRest(drawn(), node) ? undefined : <ProbabilityInput node={node} />);
 
 function EditableTree() {
-  const editable = showControls.value && editor.value === "tree";
+  const editable = showControls.value && editor.value === "tree" && sketch.value !== null;
+  const draft = editable && draftProblem.value ? drawn() : undefined;
   const shaping = (
     <>
       <TemperatureSlider experiment={experiment} />
@@ -101,29 +125,48 @@ function EditableTree() {
   return (
     <TreeFigure
       experiment={experiment}
+      draft={draft}
+      onPick={editable ? choose : undefined}
       name="tree"
-      title={experiment.tableName.value ?? t("yourTable")}
+      title={(!draft && experiment.tableName.value) || t("yourTable")}
       shows={resultsShown.value ? "decoders" : "conditionals"}
-      controls={resultsShown.value ? shaping : <ShowResults />}
+      controls={resultsShown.value ? !experiment.table.value.unfinished && shaping : <ShowResults />}
       input={editable ? input : undefined}
-      keep={[chosenNode()]}
+      keep={editable ? [chosenNode()] : []}
       above={<Provenance table={experiment.table.value} />}
-      rowNote={keptMass(experiment.table.value)}
+      rowNote={keptMass(draft ?? experiment.table.value)}
     >
+      {editable && <Status placed={false} />}
       {editable && <NodeActions />}
     </TreeFigure>
   );
 }
 
 export function Workbench() {
+  const inTree = showControls.value && editor.value === "tree" && sketch.value !== null;
+  const cells = editor.value === "grid" && sheet.value;
   return (
     <>
       <Bar />
-      {editor.value !== "tree" && (
-        <div class="controls editor">{editor.value === "grid" ? <Grid /> : <TextEditor />}</div>
-      )}
-      <Status />
+      {!inTree && <div class="controls editor">{cells ? <Grid {...cells} /> : <TextEditor />}</div>}
+      {!inTree && <Status placed />}
       <EditableTree />
     </>
   );
+}
+
+/** Ctrl+Z and Ctrl+Y, while the workbench is in view. Text that is not yet part of the table undoes itself. */
+export function followUndoKeys(): void {
+  addEventListener("keydown", (event) => {
+    const [target, key] = [event.target as Element, event.key.toLowerCase()];
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && key !== "y")) return;
+    const { top, bottom } = (
+      document.querySelector("[data-figure=workbench]") as Element
+    ).getBoundingClientRect();
+    const elsewhere =
+      target.matches("input[type=text], textarea") && !target.closest(".editor, .tree, .node-actions");
+    if (bottom <= 0 || top > innerHeight || elsewhere || target.matches("[data-typing]")) return;
+    event.preventDefault();
+    (key === "y" || event.shiftKey ? redo : undo)();
+  });
 }

@@ -1,3 +1,4 @@
+import { Button } from "../../figures/controls";
 import { joinTokens, splitTokens } from "../../models/corpus_tokens";
 import { expose } from "../../shell/boot";
 import { start } from "../../shell/start";
@@ -5,10 +6,12 @@ import { answersFigure } from "./answers";
 import { attentionFigure } from "./attention";
 import { candidatesFigure } from "./candidates";
 import { job, train } from "./console";
-import { isRelayFrame, keepWork, storeForParent } from "./handover";
+import { forgetWork, keepWork } from "./kept_work";
 import { OwnText } from "./own_text";
+import { t } from "./page";
 import { own, reviews } from "./query";
 import { upgrade } from "./recipe";
+import { carryWorkAcrossLanguages, isRelayFrame, storeForParent } from "./relay";
 import { ownRuns, reviewRuns } from "./run_group";
 import { trainingFigure } from "./training";
 import { writingFigure } from "./writing";
@@ -24,12 +27,18 @@ else {
       writing: writingFigure("writing", reviews, ""),
       training: trainingFigure("training", reviewRuns),
       corpus: OwnText,
+      forget: () => (
+        <Button id="forget" onClick={() => confirm(t("forgetSure")) && forgetWork()}>
+          {t("forget")}
+        </Button>
+      ),
       "own-training": trainingFigure("own-training", ownRuns),
       "own-answers": answersFigure("own-answers", own),
       "own-writing": writingFigure("own-writing", own, "own-"),
     },
     { upgrade },
   );
-  keepWork();
+  void keepWork();
+  carryWorkAcrossLanguages();
   expose({ train, job, splitTokens, joinTokens });
 }

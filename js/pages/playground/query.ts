@@ -1,6 +1,6 @@
 /** What the asking figures ask, and of which models: once for the reviews, once for the reader's own text. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { joinTokens } from "../../models/corpus_tokens";
+import { joinTokens, splitTokens } from "../../models/corpus_tokens";
 import type { Model } from "../../models/manifest";
 import * as codecs from "../../shell/codecs";
 import { field } from "../../shell/link";
@@ -18,12 +18,19 @@ export interface Query {
   question: ReadonlySignal<Question>;
   /** The start of a line, to be continued. */
   opening: Signal<string>;
+  openingWords: ReadonlySignal<string[]>;
 }
 
-const query = (text: Signal<string>, opening: Signal<string>, models: () => Promise<Asked[]>): Query => ({
+const query = (
+  text: Signal<string>,
+  opening: Signal<string>,
+  models: () => Promise<Asked[]>,
+  splitter = (): number | undefined => undefined,
+): Query => ({
   text,
   opening,
-  question: computed(() => readQuestion(text.value)),
+  question: computed(() => readQuestion(text.value, splitter())),
+  openingWords: computed(() => [...splitTokens(opening.value, splitter())]),
   models: computed(models),
 });
 
@@ -61,7 +68,7 @@ export const reviews = query(
   },
 );
 
-export type OwnText = Pick<Model, "text" | "vocabulary">;
+export type OwnText = Pick<Model, "text" | "vocabulary" | "splitter">;
 
 /** Whose models are asked. Models of two texts speak two vocabularies, so they never share a question. */
 export const askedText = signal<OwnText | null>(null);
@@ -73,21 +80,26 @@ const ownModels = computed(() => {
 });
 
 /** These texts are cut from the reader's own, so they stay out of the link. */
-export const own = query(signal(""), signal(""), async () => ownModels.value);
+export const own = query(
+  signal(""),
+  signal(""),
+  async () => ownModels.value,
+  () => askedText.value?.splitter,
+);
 
 /** What was last put to the models of each text. */
 export const questions = new Map<string, [text: string, opening: string]>();
 
 /** Turns to the models of a text. Its first question is made of `words`. */
 export function askAbout(
-  { text, vocabulary }: OwnText,
+  { text, vocabulary, splitter }: OwnText,
   words = vocabulary.filter(isPlain).slice(0, 6),
 ): void {
   questions.set(keyOf(askedText.value), [own.text.value, own.opening.value]);
   const blank = Math.floor(words.length / 2);
   const suggested = [writeQuestion({ words, blank }), joinTokens(words.slice(0, Math.min(blank, 3)))];
   batch(() => {
-    askedText.value = { text, vocabulary };
+    askedText.value = { text, vocabulary, splitter };
     [own.text.value, own.opening.value] = questions.get(keyOf(askedText.value)) ?? suggested;
   });
 }

@@ -10,8 +10,8 @@ export interface Question {
   blank: number;
 }
 
-export function readQuestion(text: string): Question {
-  const words = (part: string) => [...splitTokens(part.replace(/\[M\]|[_＿]+/g, NO_WORD))];
+export function readQuestion(text: string, splitter?: number): Question {
+  const words = (part: string) => [...splitTokens(part.replace(/\[M\]|[_＿]+/g, NO_WORD), splitter)];
   const marked = /[[【](?!M\])([^[\]【】]*)[\]】]/.exec(text);
   if (!marked) {
     const all = words(text);

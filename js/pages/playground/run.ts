@@ -94,7 +94,7 @@ export class Run {
     if (this.model.peek()?.step !== this.step) this.model.value = this.latest();
   }
 
-  /** As plain data, for another page. A run that failed will try again, and say why in that page's words. */
+  /** As plain data, to keep. A run that failed will try again, and say why in that page's words. */
   pack() {
     const { number, settings, data, file, record, model, goal, problem } = this;
     return {
@@ -111,7 +111,8 @@ export class Run {
   static unpack({ number, settings, data, file, record, model, goal }: ReturnType<Run["pack"]>): Run {
     const run = new Run(number, settings, data, file);
     [run.record.value, run.model.value] = [record, model];
-    run.trainTo(goal);
+    if (goal) run.trainTo(goal);
+    else run.pause();
     return run;
   }
 

@@ -6,7 +6,6 @@ import { Button, Choice, More, NumberField, Slider, TextField } from "../../figu
 import { Figure } from "../../figures/figure";
 import { probability, scientific } from "../../figures/format";
 import { RULE_CONTROLS, RuleFields, truncationsOf } from "../../figures/truncation";
-import { splitTokens } from "../../models/corpus_tokens";
 import type { Decoder, Line } from "../../models/writing";
 import * as codecs from "../../shell/codecs";
 import { field } from "../../shell/link";
@@ -62,11 +61,7 @@ export function writingFigure(name: string, query: Query, prefix: string) {
   });
 
   const followed = follow(() => {
-    const [models, opening, chosen] = [
-      query.models.value,
-      [...splitTokens(query.opening.value)],
-      decoder.value,
-    ];
+    const [models, opening, chosen] = [query.models.value, query.openingWords.value, decoder.value];
     return async () => {
       const written = [];
       const openings = query === reviews && opening.length ? [[], opening] : [opening];

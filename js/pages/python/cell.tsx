@@ -1,8 +1,8 @@
 /** One cell on the page: its editor, its buttons and its result. */
 import { Button } from "../../figures/controls";
 import { shell } from "../../shell/labels";
+import { storageFailed } from "../../shell/storage";
 import type { Cell } from "./cells";
-import { storageFailed } from "./code";
 import { Editor } from "./editor";
 import { Shown } from "./outputs";
 import { t } from "./page";
@@ -12,6 +12,7 @@ import { busyText, Failure } from "./status";
 export function CellView({ cell }: { cell: Cell }) {
   const { code, title } = cell;
   const [state, outputs, source] = [cell.state.value, cell.outputs.value, cell.source.value];
+  const earlier = code.earlier.value.length;
   const busy = state !== "idle";
   // A figure says for itself that it is stored.
   const origin = source === "live" ? t("ran") : outputs[0]?.kind === "text" && shell("stored");
@@ -35,7 +36,12 @@ export function CellView({ cell }: { cell: Cell }) {
         </Button>
         {busy && <Button onClick={stopPython}>{t("stop")}</Button>}
         {code.edited && <Button onClick={() => code.reset()}>{t("reset")}</Button>}
-        {code.earlier.value !== null && <Button onClick={() => code.restore()}>{t("restore")}</Button>}
+        {earlier > 0 && (
+          <Button onClick={() => code.restore()}>
+            {t("restore")}
+            {earlier > 1 && ` (1/${earlier})`}
+          </Button>
+        )}
         <span class="status" role="status">
           {busy ? busyText(state) : cell.outdated.value ? t("outdated") : origin}
         </span>

@@ -24,7 +24,11 @@ start({
   ),
 });
 
-const linkHasCode = cells.some(({ code }) => code.edited);
-for (const { code } of cells) code.resume(linkHasCode);
+for (const { code } of cells) code.resume();
+// A link opened in this tab replaces only the cells that it has code for.
+addEventListener("hashchange", () => {
+  if (cells.some(({ code }) => code.fromLink.value))
+    for (const { code } of cells) if (!code.edited) code.resume();
+});
 
 expose({ decodeInPython, decodeInJavaScript });

@@ -43,7 +43,7 @@ export function MissesFigure() {
             points.map(([at, count]) => (
               <text
                 key={at}
-                class="name halo"
+                class="name halo count"
                 style={paint(colour)}
                 x={x(at) - 5}
                 y={y(count) - 6}

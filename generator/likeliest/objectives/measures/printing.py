@@ -7,6 +7,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from likeliest.decoding.rounding import settled
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.records import Record
 from likeliest.objectives.study.plan import GROUPS
@@ -54,7 +55,7 @@ def study_tables(runs: Runs) -> Iterator[Table | Text]:
                 run["group"].replace("without_", "modern without "),
                 OBJECTIVES[run["settings"]["model"]].title,
             )
-            others.setdefault(name, []).append(f"{run['curve'][-1]['accuracy']:.2f}")
+            others.setdefault(name, []).append(f"{settled(run['curve'][-1]['accuracy']):.2f}")
     rows = [[*name, " ".join(seeds)] for name, seeds in others.items()]
     yield _table("Controls in the course world", ["Group", "Model", "Rating, by seed"], rows)
 
@@ -76,7 +77,9 @@ def _cell(runs: Runs, *path: str | int, of: Callable[..., float] = float) -> str
         for key in path:
             value = value[key]  # type: ignore[index]
         values.append(of(value))
-    return f"{mean(values):.2f}" + (f" ({min(values):.2f}–{max(values):.2f})" if len(values) > 1 else "")
+    return f"{settled(mean(values)):.2f}" + (
+        f" ({settled(min(values)):.2f}–{settled(max(values)):.2f})" if len(values) > 1 else ""
+    )
 
 
 def _curves(models: dict[str, Runs]) -> Table:
@@ -150,7 +153,7 @@ def _writing(models: dict[str, Runs]) -> Table:
 
 def _free_outputs(models: dict[str, Runs]) -> Table:
     rows = [
-        [gap, _line(output["tokens"]), f"{output['share']:.2f}"]
+        [gap, _line(output["tokens"]), f"{settled(output['share']):.2f}"]
         for runs in models.values()
         for gap, outputs in runs[0].get("free", {}).get("commonest", {}).items()
         for output in outputs

@@ -1,7 +1,11 @@
-/** Changes to a table that always leave a valid one: the rest of a row gives way in proportion. */
-import { letters, type Row, tableFromRows } from "../../../decoding/reading";
+/** Changes to a table's rows as they were typed. Only where a row is `whole` do its other tokens give way. */
+import { tableFromRows as fromRows, letters, type Row } from "../../../decoding/reading";
 import { children, path, sequence, type Table } from "../../../decoding/table";
 import { rowsOf } from "../../../decoding/writing";
+import { draftProblem, partial } from "../reader";
+
+const tableFromRows = (rows: Row[]) => fromRows(rows, { asTyped: true });
+const whole = () => !partial.value && !draftProblem.value;
 
 // So that 1 − 0.7 reads 0.3.
 const tidy = (p: number) => Number(p.toPrecision(12));
@@ -11,14 +15,17 @@ const siblingsOf = (table: Table, node: number) =>
 /** The table's rows, with `nodes` rescaled to share `mass`. */
 function sharing(table: Table, nodes: number[], mass: number): Row[] {
   const rows = rowsOf(table);
+  if (!whole()) return rows;
   const total = nodes.reduce((sum, node) => sum + table.given.p[node], 0);
   for (const node of nodes)
     rows[node - 1].probability = tidy(mass * (total ? table.given.p[node] / total : 1 / nodes.length));
   return rows;
 }
 
+/** Of two tokens, one decides the other. Among more, what the reader has typed must stay as it is. */
 export function setProbability(table: Table, node: number, p: number): Table {
-  const rows = sharing(table, siblingsOf(table, node), 1 - p);
+  const others = siblingsOf(table, node);
+  const rows = sharing(table, others.length === 1 ? others : [], 1 - p);
   rows[node - 1].probability = p;
   return tableFromRows(rows);
 }
@@ -48,7 +55,7 @@ function unusedToken(table: Table, parent: number, skip = 0): string {
 export function addBranch(table: Table, node: number): Table {
   const parent = table.parent[node];
   const row = children(table, parent);
-  const probability = tidy(1 / (row.length + 1));
+  const probability = whole() ? tidy(1 / (row.length + 1)) : 0;
   const added = { prefix: sequence(table, parent), token: unusedToken(table, parent), probability };
   return tableFromRows([...sharing(table, row, 1 - probability), added]);
 }

@@ -12,7 +12,7 @@ import { field } from "../../../shell/link";
 import { goToPart } from "../../../shell/start";
 import { commandOf } from "../controls";
 import { t } from "../page";
-import { lastGoodText, outgrowsLink, workbench, write } from "../reader";
+import { draftProblem, outgrowsLink, replace, typed, workbench } from "../reader";
 import { attempt, refuse } from "./status";
 
 export const EDITORS = ["tree", "grid", "text"] as const;
@@ -23,7 +23,7 @@ const undecoded = signal<{ bytes: Uint8Array; encoding: string } | null>(null);
 
 /** Text that is not a table is put before the reader, to mend. */
 function take(text: string): void {
-  if (!write(text)) editor.value = "text";
+  if (!replace(text)) editor.value = "text";
 }
 
 function openBytes(bytes: Uint8Array, encoding: string): void {
@@ -67,7 +67,7 @@ export function acceptDropsAndPastes(): void {
 }
 
 export const OpenButton = () => (
-  <FileButton id="open-table" label={t("open")} accept=".csv,.tsv,.txt,.json" onFile={openFile} />
+  <FileButton id="open-table" label={t("open")} accept=".csv,.tsv,.txt,.md,.json" onFile={openFile} />
 );
 
 export function EncodingChoice() {
@@ -89,12 +89,14 @@ export function EncodingChoice() {
   );
 }
 
-const fileName = () => `likeliest-table.${needsJson(workbench.table.value) ? "json" : "csv"}`;
+/** A draft has not been checked for what a spreadsheet would run, so it is saved as plain text. */
+const fileName = () =>
+  `likeliest-table.${draftProblem.value ? "txt" : needsJson(workbench.table.value) ? "json" : "csv"}`;
 
 function save(): void {
   const written = new Blob([writeTable(workbench.table.value)[0]]);
   // Written out afresh, a table near the limit can pass it. The text that it was read from does open.
-  download(fileName(), written.size > MAX_BYTES ? lastGoodText.value : written, "text/plain");
+  download(fileName(), draftProblem.value || written.size > MAX_BYTES ? typed.value : written, "text/plain");
 }
 
 export const SaveButton = () => <Button onClick={save}>{t("save")}</Button>;

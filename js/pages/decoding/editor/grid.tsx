@@ -1,14 +1,16 @@
 /** Editing row by row. The grid is a view of the table's text, so cells stay as they were typed. */
-import { useSignal } from "@preact/signals";
+import { batch, computed, signal, useSignal } from "@preact/signals";
 import Papa from "papaparse";
-import { useMemo, useRef } from "preact/hooks";
-import { COLUMNS, type Row, VERSION } from "../../../decoding/reading";
+import { useRef } from "preact/hooks";
+import { COLUMNS, cellsIn } from "../../../decoding/layouts";
+import { type Row, VERSION } from "../../../decoding/reading";
+import { tidyLines } from "../../../decoding/sheets";
 import { spell, spellToken } from "../../../decoding/table";
 import { rowsOf } from "../../../decoding/writing";
 import { Button } from "../../../figures/controls";
 import { whole } from "../../../figures/format";
 import { t } from "../page";
-import { draftProblem, typed, workbench, write } from "../reader";
+import { draftProblem, endTyping, sketch, typed, write } from "../reader";
 
 const PAGE = 25;
 const HEADER = Object.keys(COLUMNS);
@@ -18,7 +20,7 @@ type Cells = string[];
 const cellsOf = ({ prefix, token, probability }: Row<number | string>): Cells => [
   spell(prefix),
   token && spellToken(token),
-  String(probability),
+  String(probability ?? ""),
 ];
 
 /** The reverse of `spell`: a token in quotes may hold anything. */
@@ -46,34 +48,55 @@ function textOf(rows: Cells[]): string {
   return `{"version":${VERSION},"rows":[\n${listed.join(",\n")}\n]}\n`;
 }
 
-/** The text's own cells where it is in one of those two forms, else the last good table's. */
-function gridOf(text: string): { rows: Cells[]; firstLine: number } {
-  const [header, ...rows] = Papa.parse<Cells>(text.replace(/\n$/, ""), { delimiter: "," }).data;
-  const plain = (cells: Cells) => cells.length === HEADER.length && !cells.join("").includes('"');
-  if (header?.join() === HEADER.join() && rows.every(plain)) return { rows, firstLine: 2 };
-  try {
-    return { rows: JSON.parse(text).rows.map(cellsOf), firstLine: 1 };
-  } catch {
-    return { rows: rowsOf(workbench.table.value).map(cellsOf), firstLine: 1 };
-  }
+interface Sheet {
+  rows: Cells[];
+  /** What a message calls each row. */
+  lines: number[];
 }
 
-export function Grid() {
-  const text = typed.value;
+const numbered = (rows: Cells[], first: number): Sheet => ({ rows, lines: rows.map((_, i) => i + first) });
+
+function read(text: string): Sheet {
+  const [header, ...rows] = Papa.parse<Cells>(text.replace(/\n$/, ""), { delimiter: "," }).data;
+  const plain = (cells: Cells) => cells.length === HEADER.length && !cells.join("").includes('"');
+  if (header?.join() === HEADER.join() && rows.every(plain)) return numbered(rows, 2);
+  if (text.trim().startsWith("{")) return numbered(JSON.parse(text.trim()).rows.map(cellsOf), 1);
+  const [listed, joint] = cellsIn(tidyLines(text), true);
+  if (joint) throw new RangeError();
+  const found = [...listed];
+  return {
+    rows: found.map(([, prefix, token, probability]) =>
+      cellsOf({ prefix: prefix.split(/\s+/).filter(Boolean), token, probability }),
+    ),
+    lines: found.map(([line]) => line),
+  };
+}
+
+/** What the grid itself last wrote, with its blank rows. */
+const edited = signal<(Sheet & { text: string }) | null>(null);
+
+/** The draft's own cells, valid or not. Null if it cannot be cut into rows. */
+export const sheet = computed((): Sheet | null => {
+  if (edited.value?.text === typed.value) return edited.value;
+  try {
+    return read(typed.value);
+  } catch {
+    return sketch.value && { rows: rowsOf(sketch.value).map(cellsOf), lines: [] };
+  }
+});
+
+export function Grid({ rows, lines }: Sheet) {
   const box = useRef<HTMLDivElement>(null);
   const wanted = useSignal(0);
-  const edited = useSignal<{ text: string; rows: Cells[]; firstLine: number } | null>(null);
-  const { rows, firstLine } = useMemo(
-    () => (edited.value?.text === text ? edited.value : gridOf(text)),
-    [text, edited.value],
-  );
   const start = PAGE * Math.min(wanted.value, Math.max(0, Math.ceil(rows.length / PAGE) - 1));
   const faulty = draftProblem.value?.values.line ?? draftProblem.value?.values.row;
 
   function change(changed: Cells[], source = ""): void {
     const written = textOf(changed);
-    edited.value = { text: written, rows: changed, firstLine: written.startsWith("{") ? 1 : 2 };
-    write(written, source);
+    batch(() => {
+      edited.value = { text: written, ...numbered(changed, written.startsWith("{") ? 1 : 2) };
+      write(written, source);
+    });
   }
   function addRow(): void {
     change([...rows, ["", "", ""]]);
@@ -100,7 +123,7 @@ export function Grid() {
           </thead>
           <tbody>
             {rows.slice(start, start + PAGE).map((cells, i) => {
-              const [index, line] = [start + i, start + i + firstLine];
+              const [index, line] = [start + i, lines[start + i] ?? start + i + 1];
               return (
                 <tr key={index}>
                   <th scope="row">{line}</th>
@@ -111,7 +134,8 @@ export function Grid() {
                         value={cell}
                         autocomplete="off"
                         aria-label={t("cell", { line, column: TITLES[column] })}
-                        aria-invalid={line === faulty}
+                        aria-invalid={lines.length > 0 && line === faulty}
+                        onBlur={endTyping}
                         onInput={({ currentTarget }) =>
                           change(
                             rows.with(index, cells.with(column, currentTarget.value)),

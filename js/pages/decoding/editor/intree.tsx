@@ -1,23 +1,38 @@
 /** Editing in the tree itself. */
 import { signal } from "@preact/signals";
-import { readProbability } from "../../../decoding/reading";
-import { find, isLeaf, path, sequence } from "../../../decoding/table";
+import { readProbability } from "../../../decoding/probabilities";
+import { children, find, isLeaf, isRest, sequence, type Table } from "../../../decoding/table";
 import { Button, useTyping } from "../../../figures/controls";
 import { showToken } from "../../../figures/format";
 import { nameOf, stepName, stepText } from "../../../figures/naming";
 import { inputWidth } from "../../../figures/tree_layout";
 import { t } from "../page";
-import { workbench } from "../reader";
+import { draftProblem, sketch, workbench } from "../reader";
 import { addBranch, addStep, canRemove, remove, removeLastStep, rename, setProbability } from "./edits";
 import { attempt, edit, refuse } from "./status";
 
 /** By its tokens, since an edit renumbers the nodes. */
 const chosen = signal<string[]>([]);
-export function chosenNode(): number {
-  const table = workbench.table.value;
+
+/** The table that the tree draws: the draft, while its sums are wrong. */
+export const drawn = (): Table => (draftProblem.value && sketch.value) || workbench.table.value;
+const typedTable = () => sketch.value as Table;
+
+/** At first the likeliest first token, which even a folded tree shows. */
+export function chosenNode(table = drawn()): number {
   const node = find(table, chosen.value);
-  return node > 0 ? node : path(table, workbench.picks.value.greedy.node)[0];
+  if (node > 0) return node;
+  const { p } = table.given;
+  return children(table, 0).reduce((best, each) => (p[each] > p[best] && !isRest(table, each) ? each : best));
 }
+
+export function choose(node: number): void {
+  if (!isRest(drawn(), node)) chosen.value = sequence(drawn(), node);
+}
+
+/** Reads the table and the selection when it is pressed, which may be just after another edit. */
+const onChosen = (change: (table: Table, node: number) => Table) => () =>
+  edit(() => change(typedTable(), chosenNode(typedTable())));
 
 function Typing(props: {
   text: string;
@@ -41,8 +56,9 @@ function Typing(props: {
   );
 }
 
-export function ProbabilityInput({ node }: { node: number }) {
-  const table = workbench.table.value;
+export function ProbabilityInput({ node: shown }: { node: number }) {
+  const [table, tokens] = [typedTable(), sequence(drawn(), shown)];
+  const node = table === drawn() ? shown : find(table, tokens);
   function commit(text: string): boolean {
     let p = NaN;
     if (!attempt(() => (p = readProbability(text)))) return false;
@@ -55,16 +71,16 @@ export function ProbabilityInput({ node }: { node: number }) {
       text={stepText(table.given, node)}
       width={inputWidth(stepText(table.given, node))}
       label={stepName(table, node)}
-      class={node === chosenNode() ? "chosen" : undefined}
+      class={shown === chosenNode() ? "chosen" : undefined}
       commit={commit}
-      onFocus={() => (chosen.value = sequence(table, node))}
+      onFocus={() => (chosen.value = tokens)}
     />
   );
 }
 
 export function NodeActions() {
-  const table = workbench.table.value;
-  const node = chosenNode();
+  const table = typedTable();
+  const node = chosenNode(table);
   function commitName(token: string): boolean {
     if (!token) refuse(t("emptyName"));
     else if (edit(() => rename(table, node, token)))
@@ -83,17 +99,17 @@ export function NodeActions() {
             commit={commitName}
           />
         </div>
-        <Button onClick={() => edit(() => addBranch(table, node))}>{t("addBranch")}</Button>
-        <Button disabled={!isLeaf(table, node)} onClick={() => edit(() => addStep(table, [node]))}>
+        <Button onClick={onChosen(addBranch)}>{t("addBranch")}</Button>
+        <Button disabled={!isLeaf(table, node)} onClick={onChosen((now, leaf) => addStep(now, [leaf]))}>
           {t("extend")}
         </Button>
-        <Button disabled={!canRemove(table, node)} onClick={() => edit(() => remove(table, node))}>
+        <Button disabled={!canRemove(table, node)} onClick={onChosen(remove)}>
           {t("remove")}
         </Button>
       </div>
       <div class="row">
-        <Button onClick={() => edit(() => addStep(table, table.leaves))}>{t("addStep")}</Button>
-        <Button disabled={table.depth < 2} onClick={() => edit(removeLastStep)}>
+        <Button onClick={onChosen((now) => addStep(now, now.leaves))}>{t("addStep")}</Button>
+        <Button disabled={table.depth < 2} onClick={onChosen(removeLastStep)}>
           {t("removeStep")}
         </Button>
       </div>

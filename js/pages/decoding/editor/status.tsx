@@ -6,7 +6,7 @@ import type { Table } from "../../../decoding/table";
 import { writeTable } from "../../../decoding/writing";
 import { Button } from "../../../figures/controls";
 import { say, t } from "../page";
-import { draftProblem, dropDraft, typed, workbench, write } from "../reader";
+import { draftProblem, dropDraft, partial, replace, typed, workbench, write } from "../reader";
 
 /** A change that was turned down before it made any text. It is shown until the text next changes. */
 const refusal = signal<{ message: string; over: string } | null>(null);
@@ -23,17 +23,21 @@ export function attempt(action: () => void): boolean {
     return true;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    refuse(say(error));
+    const { row: _, ...values } = error.values; // of an edit's own list, which no editor shows
+    refuse(say({ code: error.code, values }));
     return false;
   }
 }
 
-export const edit = (change: (table: Table) => Table): boolean =>
-  attempt(() => write(writeTable(change(workbench.table.value))[0]));
+export const edit = (change: () => Table): boolean => attempt(() => write(writeTable(change())[0]));
 
-export function Status() {
+const AsPartial = () => <Button onClick={() => replace(typed.value, true)}>{t("readPartial")}</Button>;
+
+/** `placed` is whether the editor on show has line numbers. */
+export function Status({ placed }: { placed: boolean }) {
   const problem = draftProblem.value;
-  const notices = workbench.table.value.notices;
+  const notices = problem ? [] : workbench.table.value.notices;
+  const { line: _, row: __, ...unplaced } = problem?.values ?? {};
   return (
     <>
       <div role="alert" id="table-problem">
@@ -41,10 +45,11 @@ export function Status() {
         {problem && (
           <div class="problem">
             <p>
-              {say(problem)} {t("lastGoodStays")}
+              {say(placed ? problem : { code: problem.code, values: unplaced })} {t("lastGoodStays")}
             </p>
             <div class="row">
-              {problem.code === "bad_sum" && (
+              {problem.values.advice === "partial" && <AsPartial />}
+              {problem.code === "bad_sum" && !partial.value && (
                 <Button onClick={() => edit(() => readTable(typed.value, { normalize: true }))}>
                   {t("normalise")}
                 </Button>
@@ -54,7 +59,15 @@ export function Status() {
           </div>
         )}
       </div>
-      <div role="status">{notices.length > 0 && <p class="notice">{notices.map(say).join(" ")}</p>}</div>
+      <div role="status">
+        {(notices.length > 0 || partial.value) && (
+          <p class="notice">
+            {notices.map((notice) => say(notice)).join(" ")}{" "}
+            {notices.some(({ code }) => code === "mixed_endings") && <AsPartial />}
+            {partial.value && <Button onClick={() => replace(typed.value)}>{t("readWhole")}</Button>}
+          </p>
+        )}
+      </div>
     </>
   );
 }

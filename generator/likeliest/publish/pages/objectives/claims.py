@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import mean
 
+from likeliest.decoding.rounding import settled
 from likeliest.objectives.records import Record
 from likeliest.publish.pages.objectives.findings import LEARNED, Findings, Runs, Seeds
 
@@ -20,7 +21,7 @@ class Claim:
         def within(value: float) -> bool:
             return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
-        return sum(within(round(value, 2)) for value in self.values)  # as the page shows them
+        return sum(within(round(settled(value), 2)) for value in self.values)  # as the page shows them
 
     @property
     def verdict(self) -> str:

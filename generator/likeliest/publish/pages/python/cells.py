@@ -3,6 +3,7 @@
 import re
 import zipfile
 from functools import cache
+from importlib import metadata
 
 from likeliest.paths import PACKAGE, SITE
 from likeliest.publish.labels import Labels
@@ -27,4 +28,10 @@ def package() -> bytes:
     patterns += ["notebook/__init__.py", "notebook/kernel.py"]
     paths = [path for pattern in patterns for path in sorted(PACKAGE.glob(pattern))]
     files = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    library = [
+        file
+        for file in metadata.files("webencodings") or []
+        if file.suffix == ".py" or "licenses" in file.parts
+    ]
+    files |= {f"webencodings/{file.name}": file.read_binary() for file in sorted(library)}
     return zipped(files, zipfile.ZIP_DEFLATED)

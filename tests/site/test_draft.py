@@ -1,0 +1,193 @@
+"""What is saved is what is on screen, and work is never dropped."""
+
+import base64
+import random
+import zlib
+from urllib.parse import parse_qs
+
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.decoding import Problem, load_table, read_table
+from likeliest.decoding.writing import rows_of
+from likeliest.publish.links import pack_text
+from tests.decoding.cases import CLEAN, HEADER, TEXTBOOK
+from tests.site.steps import joints, open_file, probability, saved
+
+LESSON = ["0.306", "0.294", "0.396", "0.004"]
+THIRDS = HEADER + ",A,1/3\n,B,1/3\n,C,1/3\n"
+
+
+def edit_in(page, editor):
+    page.locator("[data-figure=workbench]").get_by_label(editor, exact=True).check()
+
+
+def press(page, name):
+    page.locator("[data-figure=workbench]").get_by_role("button", name=name, exact=True).click()
+
+
+def cells(page):
+    return page.locator(".grid-editor input").evaluate_all("all => all.map(e => e.value)")
+
+
+def test_typing_with_a_slip_is_saved_whole_and_discarded_whole(visit, tmp_path):
+    page = visit("decoding", "marks=1&edit=text")
+    text = HEADER + ",A,1\nA,B,1\nA B,C,oops\nA B C,D,1"
+    page.fill("#table-text", "")
+    page.keyboard.type(text)
+    assert saved(page, tmp_path).read_text() == text
+    press(page, "Discard this change")
+    expect(joints(page)).to_have_text(LESSON)
+    press(page, "Undo")
+    expect(page.locator("#table-text")).to_have_value(text)
+
+
+def test_the_grid_shows_and_saves_a_bad_paste(visit, tmp_path):
+    page = visit("decoding")
+    open_file(page, b"Token;Prefix;Probability\nx;;0,5\ny;;oops\n")
+    expect(page.locator("#table-problem")).to_contain_text("oops")
+    edit_in(page, "Grid")
+    assert cells(page) == ["", "x", "0,5", "", "y", "oops"]
+    expect(page.locator(".grid-editor [aria-invalid=true]").last).to_have_value("oops")
+    page.locator(".grid-editor input").last.fill("")
+    page.keyboard.type("0.3")
+    assert saved(page, tmp_path).read_text().endswith(",y,0.3\n")
+
+
+def test_three_numbers_typed_in_the_tree_stay_as_typed(visit, tmp_path):
+    page = visit("decoding", f"marks=1&table={pack_text(THIRDS)}")
+    for token, text in zip("ABC", ["0.5", "0.3", "0.2"], strict=True):
+        probability(page, f"p({token})").click()  # each click also ends the edit before it
+        page.keyboard.type(text)
+        if token == "B":
+            said = page.locator("#table-problem").inner_text()
+            assert "sum to" in said and not any(word in said for word in ("Line", "Row", "--"))
+    assert load_table(saved(page, tmp_path)).row() == {"A": 0.5, "B": 0.3, "C": 0.2}
+
+
+def test_a_click_selects_a_token_and_ctrl_z_brings_it_back(visit):
+    page = visit("decoding", "marks=1")
+    page.locator("[data-figure=workbench] .node b", has_text="B").click()
+    press(page, "Remove it")
+    expect(joints(page)).to_have_text(["0.510", "0.490"])
+    page.keyboard.press("ControlOrMeta+z")
+    expect(joints(page)).to_have_text(LESSON)
+
+
+def test_a_phone_keeps_the_boxes_at_any_temperature(visit):
+    expect(probability(visit("decoding", "marks=1&t=0.5", width=390), "p(A)")).to_have_value("0.6")
+
+
+def test_back_to_the_lessons_table_drops_the_settings_too(visit):
+    page = visit("decoding", f"reveal=1&topk=1&table={pack_text(THIRDS)}")
+    page.get_by_role("button", name="Back to the lesson's table").first.click()
+    expect(joints(page)).to_have_text(LESSON)
+
+
+def test_a_partial_table_by_its_button_link_and_file(visit, tmp_path):
+    page = visit("decoding")
+    open_file(page, TEXTBOOK.encode("utf-16"))
+    press(page, "Read as a partial table")
+    page.click("#share")
+    for each in (page, visit("decoding", page.input_value("#share-link").split("#")[1])):
+        caption = each.locator("[data-figure=workbench] .caption")
+        for words in ("0.048", "0.054", "An unlisted sequence could beat it"):
+            expect(caption).to_contain_text(words)
+    assert rows_of(load_table(saved(each, tmp_path), partial=True)) == rows_of(
+        read_table(TEXTBOOK, partial=True)
+    )
+
+
+def test_the_menu_and_a_link_drop_no_table(visit):
+    page = visit("decoding", "edit=text")
+    address, draft = page.url.split("#")[0], HEADER + ",mine,0.7"
+    page.fill("#table-text", draft)
+    page.locator("header a[href*=objectives]").click()
+    page.locator("header a[href*=decoding]").click()
+    edit_in(page, "Text")
+    expect(page.locator("#table-text")).to_have_value(draft)
+
+    page.goto("about:blank")
+    page.goto(f"{address}#v=2&edit=text&table={pack_text(THIRDS)}")
+    expect(page.locator("#table-text")).to_have_value(THIRDS)
+    page.select_option("#preset", label=page.locator("#preset option", has_text="Yours, from").text_content())
+    expect(page.locator("#table-text")).to_have_value(draft)
+    page.select_option("#preset", label="Forget my tables")
+    page.wait_for_timeout(300)  # the database answers in its own time
+    page.goto("about:blank")
+    page.goto(address)
+    edit_in(page, "Text")
+    expect(page.locator("#table-text")).not_to_have_value(draft)
+
+
+def meaning(text):
+    """A table's rows, or the very text of a draft."""
+    try:
+        return [(prefix, token, round(p, 12)) for prefix, token, p in rows_of(read_table(text))]
+    except Problem:
+        return text
+
+
+def any_action(page, chance):
+    """Does one thing that a reader might, and gives its name."""
+    bench = page.locator("[data-figure=workbench]")
+    typing = chance.choice(["0.5", "0.25", "1", "30%", "0", "oops", "", "x", "猫", "a b", "=1"])
+
+    def pick(selector):
+        found = bench.locator(selector)
+        count = found.count()
+        return [found.nth(chance.randrange(count))] if count else []
+
+    kind = chance.choice(["tree"] * 4 + ["grid"] * 3 + ["text", "file", "history", "history", "mend", "mend"])
+    if kind == "tree":
+        edit_in(page, "Tree")
+        for box in pick(".tree input, .node-actions input"):
+            box.fill(typing)
+            box.press("Enter")
+        for button in pick(".node-actions button:not([aria-disabled=true])") if chance.random() < 0.5 else []:
+            button.click()
+    elif kind == "grid":
+        edit_in(page, "Grid")
+        for control in pick(".grid-editor :is(input, button:not([aria-disabled=true]))"):
+            control.fill(typing) if control.get_attribute("type") == "text" else control.click()
+    elif kind == "text":
+        page.locator("#table-text").press("ControlOrMeta+End")
+        page.keyboard.type(chance.choice(["\n", ",Z,0\n", "A,9,", '"']))
+    elif kind == "file":
+        text = chance.choice([CLEAN, THIRDS, TEXTBOOK, "token;p\nu;0,5\nv;0,5"])
+        open_file(page, text.encode())
+        expect(page.locator("#table-text")).to_have_value(text)
+    elif kind == "history":
+        page.locator("#table-text").press(chance.choice(["ControlOrMeta+z"] * 2 + ["ControlOrMeta+y"]))
+    else:
+        for button in pick("#table-problem button:not(:text('partial'))"):
+            button.click()
+    return kind
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_on_a_random_walk_the_draft_the_file_and_the_link_agree(visit, tmp_path, seed):
+    chance, drafts, texts = random.Random(seed), 0, set()
+    page = visit("decoding", f"marks=1&edit=text&table={pack_text(CLEAN)}")
+    for step in range(30):
+        where = step, any_action(page, chance)
+        in_grid = cells(page)
+        in_file = saved(page, tmp_path).read_text(encoding="utf-8-sig")
+        edit_in(page, "Text")
+        shown = page.input_value("#table-text")
+        page.evaluate("dispatchEvent(new PointerEvent('pointerdown')), dispatchEvent(new Event('pointerup'))")
+        link = parse_qs(page.evaluate("location.hash")[1:])
+        [packed] = link.get("draft") or link.get("table") or [pack_text(CLEAN)]
+        in_link = zlib.decompress(base64.urlsafe_b64decode(packed + "==")).decode()
+        assert meaning(in_file) == meaning(shown) == meaning(in_link), where
+        assert ("draft" in link) == isinstance(meaning(shown), str), where
+        if step % 10 == 9:
+            page.reload()
+            expect(page.locator("#table-text")).to_have_value(shown)
+        if in_grid:
+            edit_in(page, "Grid")
+            assert [cell for cell in cells(page) if cell] == [cell for cell in in_grid if cell], where
+            edit_in(page, "Text")
+        drafts += "draft" in link
+        texts.add(shown)
+    assert 3 < drafts < 27 and len(texts) > 12
