@@ -47,3 +47,8 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_pages_recipe_says_that_a_fork_must_enable_actions():
+    hosting = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8").partition("## Hosting")[2]
+    assert "enable workflows" in hosting

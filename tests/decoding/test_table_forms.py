@@ -80,7 +80,6 @@ def test_any_table_comes_back_from_its_joint_form(both, seed):
         (CLEAN.replace("A,1", ",1").replace("B,1", ",2"), "Line 5: The prefix is blank here"),
         ("sequence,p\nA,0.5\nA B,0.5", "Line 3: The sequence 'A' is also the start"),
         (JOINT + "A 0,0", "Line 6: Duplicate"),
-        (JOINT.replace("0.306", "0.206"), "sum to 0.9"),
         (JOINT + "Total,1", "Line 6: This row looks like the total"),
         ("词,概率\n猫,30\n狗,10\n合计,40", "Line 4: This row looks like the total"),
         ("before,token,probability\n,A,1\nA,B,1", "no prefix column"),
@@ -88,8 +87,11 @@ def test_any_table_comes_back_from_its_joint_form(both, seed):
 )
 @pytest.mark.parametrize("normalize", [False, True])
 def test_another_kind_of_table_is_named(both, text, cause, normalize):
-    if not (normalize and "sum to" in cause):
-        assert cause in both(text, normalize)["message"]
+    assert cause in both(text, normalize)["message"]
+
+
+def test_a_joint_table_must_sum_to_one(both):
+    assert "sum to 0.9" in both(JOINT.replace("0.306", "0.206"))["message"]
 
 
 def test_sequences_with_no_spaces_get_a_notice(both):

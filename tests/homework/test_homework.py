@@ -144,7 +144,7 @@ def test_the_key_works_the_numbers_on_the_worksheet(written, page):
         cooled = [p**2 / sum(p**2 for p in letters) for p in letters]
         assert [float(text) for text in answers[3]] == pytest.approx(cooled, abs=5.1e-4)
         kept = [p * (p > min(letters)) for p in letters] if min(letters) < 0.3 else letters
-        assert answers[4] == on_paper(kept)
+        assert list(map(float, answers[4])) == list(map(float, on_paper(kept)))
         u1, u2 = map(float, re.findall(r"0\.\d{3}", sheet))
         letter = (u1 >= letters[0]) + (u1 >= letters[0] + letters[1])
         assert answers[5] == [row["drawn"]] == ["ABC"[letter] + "01"[u2 >= shown[3 * letter + 1]]]

@@ -40,7 +40,9 @@ def test_products_and_quotients_round_as_exact_decimals_do():
 
 
 def test_the_terminal():
-    assert "0.007813" in readable(decode(HEADER + ",A,1/128\n,B,127/128"))
+    for k in range(1, 128, 2):  # each has a 5 in its seventh place
+        printed = readable(decode(f"{HEADER},A,{k}/128\n,B,{128 - k}/128"))
+        assert str(on_paper(Decimal(k) / 128, 6)) in printed
 
 
 def test_the_page(visit):
