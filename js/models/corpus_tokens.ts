@@ -26,6 +26,8 @@ const composed = (text: string) =>
   text
     .replace(IGNORED, "")
     .replace(/(\p{M}{30})\p{M}+/gu, "$1")
+
+    .replace(/\p{Cs}/gu, " ") // Firefox would normalise half a surrogate pair to U+FFFD
     .normalize("NFC");
 
 export function* splitTokens(text: string, splitter = SPLITTER): Generator<string> {

@@ -17,13 +17,16 @@ _UNSPACED = (
     r"\u0e00-\u109f\u1780-\u17ff\u1950-\u19ff\u1a20-\u1aaf\u2e80-\ua4cf\uf900-\ufaff\uff00-\uffef"
     r"\U00020000-\U0003ffff"
 )
-_LETTER = rf"(?:(?![{_UNSPACED}])[\p{{L}}\p{{Nd}}]\p{{M}}*)"
+_LETTER = rf"(?:[[\p{{L}}\p{{Nd}}]--[{_UNSPACED}]]\p{{M}}*)"
 _JOINER = r"[\u200c\u200d]"  # part of the spelling in Persian and in Indian scripts
 _WORD = rf"{_LETTER}(?:{_JOINER}?{_LETTER}){{0,31}}"
 _BREAKS = r"\n\r\x85\u2028\u2029"
 # Spaces, and what has no shape: controls, zero-width marks, halves of a surrogate pair.
 _BLANKS = r"\x00-\x20\x7f-\xa0\u1680\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ud800-\udfff\ufeff"
-_TOKEN = regex.compile(rf"({_WORD}(?:['’]{_WORD})?)|([{_BREAKS}][{_BLANKS}]*)|[^{_BLANKS}]\p{{M}}*")
+_PLAIN = r"[A-Za-z]{1,32}+(?=[ \n,.])"  # the commonest kind of word, found in half the time
+_TOKEN = regex.compile(
+    rf"({_PLAIN}|{_WORD}(?:['’]{_WORD})?)|([{_BREAKS}][{_BLANKS}]*)|[^{_BLANKS}]\p{{M}}*", regex.VERSION1
+)
 # Soft hyphens and glyph styles; and marks past the thirtieth in a row, which are slow to put in order.
 _IGNORED = regex.compile(r"[\xad\ufe00-\ufe0f]")
 _PILED = regex.compile(r"(\p{M}{30})\p{M}+")
