@@ -26,7 +26,6 @@ const composed = (text: string) =>
   text
     .replace(IGNORED, "")
     .replace(/(\p{M}{30})\p{M}+/gu, "$1")
-
     .replace(/\p{Cs}/gu, " ") // Firefox would normalise half a surrogate pair to U+FFFD
     .normalize("NFC");
 

@@ -11,10 +11,10 @@ from rich.console import Console
 
 from likeliest import cli
 from likeliest.objectives import weights
-from likeliest.objectives.measures import printing
 from likeliest.objectives.parallel import Job, train_all
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.study import store
+from likeliest.objectives.study.tables import study_tables
 from likeliest.objectives.training import Run
 from likeliest.objectives.world import VOCABULARY, make_world
 
@@ -147,7 +147,7 @@ def test_no_more_jobs_run_than_there_are_cores_and_the_longest_goes_on_first(mon
 def test_the_study_prints_as_tables():
     console = Console(width=120)
     with console.capture() as captured:
-        console.print(*printing.study_tables(store.results()))
+        console.print(*study_tables(store.results()))
     text = captured.get()
     gpt = [run["curve"][-1]["accuracy"] for run in store.results() if run["group"] == "sparse"]
     rows = [row.split() for row in text.partition("Controls in")[2].splitlines()]

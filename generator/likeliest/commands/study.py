@@ -22,8 +22,8 @@ def study(
     """Run the whole study on this machine: about 35 minutes of one core. Interrupted, it resumes."""
     from rich.console import Console
 
-    from likeliest.objectives.measures.printing import study_tables
     from likeliest.objectives.study import store
+    from likeliest.objectives.study.tables import study_tables
 
     folder = out or (Path("likeliest-study") if INSTALLED else store.FOLDER)
     if folder.resolve() == store.FOLDER and not INSTALLED:

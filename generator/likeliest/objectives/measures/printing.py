@@ -10,7 +10,6 @@ from rich.text import Text
 from likeliest.decoding.rounding import settled
 from likeliest.objectives.recipe import OBJECTIVES
 from likeliest.objectives.records import Record
-from likeliest.objectives.study.plan import GROUPS
 
 Runs = Sequence[Record]
 
@@ -41,26 +40,7 @@ def demo_tables(runs: Runs) -> Iterator[Table]:
             yield table
 
 
-def study_tables(runs: Runs) -> Iterator[Table | Text]:
-    for recipe, group in GROUPS.items():
-        for world in dict.fromkeys(run["world"] for run in runs if run["group"] == group):
-            yield Text(
-                f"The {recipe} recipe, {world} world: mean (lowest–highest) over seeds\n", "bold underline"
-            )
-            yield from demo_tables([run for run in runs if (run["group"], run["world"]) == (group, world)])
-    others: dict[tuple[str, str], list[str]] = {}
-    for run in runs:
-        if run["group"] not in GROUPS.values():
-            name = (
-                run["group"].replace("without_", "modern without "),
-                OBJECTIVES[run["settings"]["model"]].title,
-            )
-            others.setdefault(name, []).append(f"{settled(run['curve'][-1]['accuracy']):.2f}")
-    rows = [[*name, " ".join(seeds)] for name, seeds in others.items()]
-    yield _table("Controls in the course world", ["Group", "Model", "Rating, by seed"], rows)
-
-
-def _table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+def text_table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
     table = Table(
         title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, min_width=len(title)
     )
@@ -87,7 +67,7 @@ def _curves(models: dict[str, Runs]) -> Table:
         [str(point["step"]), *(_cell(runs, "curve", at, "accuracy") for runs in models.values())]
         for at, point in enumerate(next(iter(models.values()))[0]["curve"])
     ]
-    return _table("Rating accuracy on held-out reviews", ["Step", *models], rows)
+    return text_table("Rating accuracy on held-out reviews", ["Step", *models], rows)
 
 
 def _summary(models: dict[str, Runs]) -> Table:
@@ -102,7 +82,7 @@ def _summary(models: dict[str, Runs]) -> Table:
                 [f"  {part}", "", "", "", _cell(runs, "own_objective", part)]
                 for part in ("sentinels", "content")
             ]
-    return _table(
+    return text_table(
         "After training", ["Model", "Parameters", "Rating, held out", "Rating, seen", "Own objective"], rows
     )
 
@@ -112,7 +92,7 @@ def _flips(models: dict[str, Runs]) -> Table:
         [title, *(_cell(runs, "flips", word) for word in runs[0]["flips"])] for title, runs in models.items()
     ]
     columns = ["Model", "Food adjective", "Conjunction", "Staff adjective"]
-    return _table("How often the rating changes when one word is flipped", columns, rows)
+    return text_table("How often the rating changes when one word is flipped", columns, rows)
 
 
 def _fills(models: dict[str, Runs]) -> Table:
@@ -121,7 +101,7 @@ def _fills(models: dict[str, Runs]) -> Table:
         for title, runs in models.items()
         for way in runs[0]["fills"]
     ]
-    return _table(
+    return text_table(
         "Filling in the food adjective", ["Model", "Method", "Right polarity", "Any food adjective"], rows
     )
 
@@ -144,7 +124,7 @@ def _writing(models: dict[str, Runs]) -> Table:
                     lines,
                 ]
             )
-    return _table(
+    return text_table(
         "Writing lines from nothing at T = 1",
         ["Model", "Valid", "True", "Valid after five words", "First lines"],
         rows,
@@ -158,7 +138,7 @@ def _free_outputs(models: dict[str, Runs]) -> Table:
         for gap, outputs in runs[0].get("free", {}).get("commonest", {}).items()
         for output in outputs
     ]
-    return _table("T5's commonest free outputs (first seed)", ["Gap", "Output", "Share"], rows)
+    return text_table("T5's commonest free outputs (first seed)", ["Gap", "Output", "Share"], rows)
 
 
 def _probes(models: dict[str, Runs]) -> Table:
@@ -169,4 +149,4 @@ def _probes(models: dict[str, Runs]) -> Table:
         for read_out in runs[0]["probes"]
     ]
     columns = ["Model", "Read-out", *(f"{count} labels" for count in counts)]
-    return _table("Linear probes for the food's polarity", columns, rows)
+    return text_table("Linear probes for the food's polarity", columns, rows)
