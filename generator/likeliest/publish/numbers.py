@@ -6,7 +6,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def fixed(value: float, places: int = 3) -> str:
-    return f"{settled(value):.{places}f}".replace("-", "−")
+    return f"{settled(value):z.{places}f}".replace("-", "−")
 
 
 def probability(value: float, places: int = 3) -> str:
