@@ -183,6 +183,7 @@ def test_excels_unicode_text_names_itself(port, form):
     [
         ("gb18030", "gb18030", "老虎"),
         ("big5", "big5", "老虎"),
+        ("gb2312", "gb18030", "€𠀀"),
         ("shift_jis", "cp932", "①～"),
         ("euc-kr", "cp949", "똠"),
     ],

@@ -22,7 +22,9 @@ def text_from(content: bytes, encoding: str = "utf-8") -> str:
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise Problem("document" if content.startswith(b"%") or b"word/" in content else "workbook")
     try:
-        text: str = webencodings.decode(content, encoding, "strict")[0]
+        # The standard decodes GBK as GB18030, where Python's own GBK knows fewer characters.
+        label = "gb18030" if webencodings.lookup(encoding) is webencodings.lookup("gbk") else encoding
+        text: str = webencodings.decode(content, label, "strict")[0]
     except UnicodeError:
         text = "\0"
     except LookupError:
