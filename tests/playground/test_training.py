@@ -171,13 +171,17 @@ def test_changing_settings_and_typing_leave_a_run_alone(revisit, tmp_path):
     assert row(page, 1).locator(".changes").inner_text() == "modern · steps 40"
 
 
-def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
-    page = visit("playground", "models=gpt&steps=40")
+def give_text_and_start_training(page):
     page.fill("#corpus-text", "my own words " * 200)
     page.click("#use-text")
     page.wait_for_selector(".corpus")
     page.click("#train")
     wait_for_step(row(page, 1), 5)
+
+
+def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
+    page = visit("playground", "models=gpt&steps=40")
+    give_text_and_start_training(page)
     asked = []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     page.click("a[data-language=zh]")
@@ -190,11 +194,7 @@ def test_switching_language_hands_over_runs_and_text(visit, tmp_path):
 
 def test_a_reload_or_the_menu_finds_runs_and_text_until_they_are_forgotten(visit, tmp_path):
     page = visit("playground", "models=gpt&steps=60")
-    page.fill("#corpus-text", "my own words " * 200)
-    page.click("#use-text")
-    page.wait_for_selector(".corpus")
-    page.click("#train")
-    wait_for_step(row(page, 1), 5)
+    give_text_and_start_training(page)
     page.reload()
     wait_for_state(row(page, 1), "finished")
     page.locator("header a[href*=decoding]").click()

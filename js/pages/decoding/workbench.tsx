@@ -31,6 +31,7 @@ import {
 
 const [OWN, FORGET] = ["", "/forget"];
 const isOwn = () => ownTable.value !== null || draftProblem.value !== null;
+const editsInTree = () => showControls.value && editor.value === "tree" && sketch.value !== null;
 const experiment = workbench;
 
 const chosenTable = bound(
@@ -113,7 +114,7 @@ export const ShowResults = () => (
 const input = (node: number) => (isRest(drawn(), node) ? undefined : <ProbabilityInput node={node} />);
 
 function EditableTree() {
-  const editable = showControls.value && editor.value === "tree" && sketch.value !== null;
+  const editable = editsInTree();
   const draft = editable && draftProblem.value ? drawn() : undefined;
   const shaping = (
     <>
@@ -143,7 +144,7 @@ function EditableTree() {
 }
 
 export function Workbench() {
-  const inTree = showControls.value && editor.value === "tree" && sketch.value !== null;
+  const inTree = editsInTree();
   const cells = editor.value === "grid" && sheet.value;
   return (
     <>
