@@ -1,7 +1,7 @@
 /** CSV as people save it: any common separator, a title above the header, blank rows, padded cells. */
 
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
-import Papa from "papaparse";
+import { dsvFormat } from "d3-dsv";
 import { clip, Problem } from "./problem";
 
 const SEPARATORS = ",;\t|，；";
@@ -76,6 +76,19 @@ function lineBreaks(text: string): number {
   return count;
 }
 
+/** Where a cell opens a quote that does not close at the cell's end, or -1. The parser would read on. */
+function badQuote(body: string, separator: string): number {
+  const [opening, runs] = [new RegExp(`(?<=^|[${separator}\n])"`, "g"), /"+/g];
+  for (let open = opening.exec(body); open; open = opening.exec(body)) {
+    runs.lastIndex = open.index + 1;
+    let run = runs.exec(body);
+    while (run && run[0].length % 2 === 0) run = runs.exec(body);
+    if (!run || !`${separator}\n`.includes(body[runs.lastIndex] ?? "\n")) return open.index;
+    opening.lastIndex = runs.lastIndex;
+  }
+  return -1;
+}
+
 /** The records from `start` on that are not blank, `most` at most. */
 export function* records(
   text: string,
@@ -84,27 +97,30 @@ export function* records(
   most: number,
 ): Generator<SheetRecord> {
   let body = text.slice(start).replace(/^\ufeff+/, "");
+  let broken = -1;
   if (body.includes('"')) {
-    // Python and Papa Parse each take padding on only one side of a quoted cell.
+    // The parser takes no padding around a quoted cell.
     const pad = `[^\\S${separator}\n]*`;
     const edge = `[${separator}\n]`;
     const quoted = '"[^"]*(?:""[^"]*){0,9999}"'; // bounded, since each repeat takes a frame of the regex's stack
     body = body.replace(new RegExp(`(^|${edge})${pad}(${quoted})${pad}(?=${edge}|$)`, "g"), "$1$2");
+    broken = badQuote(body, separator);
   }
   const found: SheetRecord[] = [];
   let line = lineBreaks(text.slice(0, start)) + 1;
-  let broken = false;
-  Papa.parse<string[]>(body, {
-    delimiter: separator,
-    newline: "\n",
-    step({ data, errors }, parser) {
-      broken = errors.length > 0;
-      if (broken || found.length === most) return parser.abort();
-      const joined = data.join("");
-      if (joined.trim()) found.push([line, data]);
+  try {
+    dsvFormat(separator).parseRows(broken < 0 ? body : `${body.slice(0, broken)}?`, (cells) => {
+      if (found.length === most) throw found; // the parser has no other way to stop
+      const joined = cells.join("");
+      if (joined.trim()) found.push([line, cells]);
       line += 1 + lineBreaks(joined);
-    },
-  });
+      return null;
+    });
+  } catch (stop) {
+    if (stop !== found) throw stop;
+    broken = -1;
+  }
+  const unclosed = broken < 0 ? undefined : found.pop();
   yield* found;
-  if (broken) throw new Problem("bad_quotes", { line });
+  if (unclosed) throw new Problem("bad_quotes", { line: unclosed[0] });
 }

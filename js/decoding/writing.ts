@@ -1,6 +1,6 @@
 /** Tables back to rows and files. */
 
-import Papa from "papaparse";
+import { csvFormatRows } from "d3-dsv";
 import { COLUMNS } from "./layouts";
 import { type Row, VERSION } from "./reading";
 import { isRest, sequence, type Table } from "./table";
@@ -29,8 +29,12 @@ export const writeTable = (table: Table): [text: string, extension: "csv" | "jso
   needsJson(table) ? [writeJson(table), "json"] : [writeCsv(table), "csv"];
 
 function writeCsv(table: Table): string {
-  const rows = rowsOf(table).map(({ prefix, token, probability }) => [prefix.join(" "), token, probability]);
-  const text = `${Papa.unparse([Object.keys(COLUMNS), ...rows], { newline: "\n" })}\n`;
+  const rows = rowsOf(table).map(({ prefix, token, probability }) => [
+    prefix.join(" "),
+    token,
+    String(probability),
+  ]);
+  const text = `${csvFormatRows([Object.keys(COLUMNS), ...rows])}\n`;
   return /[^\0-~\x7f]/.test(text) ? `\ufeff${text}` : text; // Excel takes UTF-8 only with this mark
 }
 

@@ -37,18 +37,20 @@ export function Slider(
   const nearest = stops.reduce((best, stop, i) => (gap(stop) < gap(stops[best]) ? i : best), 0);
   return (
     <div class="slider">
-      <label for={id}>{label}</label>
-      <input
-        id={id}
-        type="range"
-        min={0}
-        max={stops.length - 1}
-        value={nearest}
-        disabled={props.disabled}
-        aria-valuetext={show(value.value)}
-        onInput={(event) => (value.value = stops[event.currentTarget.valueAsNumber])}
-      />
-      <span class="reading">{show(value.value)}</span>
+      <div>
+        <label for={id}>{label}</label>
+        <input
+          id={id}
+          type="range"
+          min={0}
+          max={stops.length - 1}
+          value={nearest}
+          disabled={props.disabled}
+          aria-valuetext={show(value.value)}
+          onInput={(event) => (value.value = stops[event.currentTarget.valueAsNumber])}
+        />
+        <span class="reading">{show(value.value)}</span>
+      </div>
     </div>
   );
 }
@@ -232,8 +234,6 @@ export function Button(props: {
   onClick: () => void;
   children: ComponentChildren;
   primary?: boolean;
-  /** While presenting, the clicker presses this until it is disabled, and only then turns the slide. */
-  advance?: boolean;
   disabled?: boolean;
   id?: string;
   label?: string;
@@ -245,7 +245,6 @@ export function Button(props: {
       id={props.id}
       class={props.primary ? "primary" : undefined}
       aria-label={props.label}
-      data-advance={props.advance || undefined}
       aria-disabled={props.disabled || undefined}
       onClick={() => props.disabled || props.onClick()}
     >

@@ -16,7 +16,7 @@ interface Props {
   /** Names its exported files. */
   name: string;
   title: string;
-  source: "live" | "stored";
+  source: "live" | "stored" | "published";
   /** Called only when the reader asks for the numbers. */
   data: () => Sheet;
   settings?: () => ExportedSettings;

@@ -33,7 +33,12 @@ export interface Folded {
 }
 
 /** Each mention of a node in `opened` shows a few more of its children. */
-export function fold(table: Table, keep: readonly number[], opened: readonly number[]): Folded {
+export function fold(
+  table: Table,
+  keep: readonly number[],
+  opened: readonly number[],
+  most = MOST_LINES,
+): Folded {
   const { first, parent, given } = table;
   const below = new Map<number, number[]>([[0, []]]);
   const likeliestFirst = (nodes: number[]) => nodes.sort((a, b) => given.p[b] - given.p[a]);
@@ -52,7 +57,7 @@ export function fold(table: Table, keep: readonly number[], opened: readonly num
       .length;
 
   for (const leaf of likeliestLeaves(table)) {
-    if (table.leaves.length <= SHOWN_WHOLE || lineCount() < MOST_LINES - 2) showThrough(leaf);
+    if (table.leaves.length <= SHOWN_WHOLE || lineCount() < most - 2) showThrough(leaf);
   }
   for (const node of keep) showThrough(node);
   for (const node of opened.filter((each) => each < table.tokens.length)) {

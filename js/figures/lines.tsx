@@ -49,6 +49,8 @@ interface Props {
   series: readonly Series[];
   rules?: readonly Rule[];
   height?: number;
+  /** Without the axes' names, for small panels that say them once. */
+  bare?: boolean;
   /** Drawn on top, and alone redrawn while the other properties keep their identity. */
   overlay?: (scales: Scales) => ComponentChildren;
 }
@@ -113,7 +115,7 @@ function placeNames(ends: Point[], width: number, bottom: number): Point[] {
   return placed;
 }
 
-function draw({ x, y, series, rules = [] }: Props, width: number, height: number) {
+function draw({ x, y, series, rules = [], bare }: Props, width: number, height: number) {
   const yTicks = ticksOf(y, Math.round(height / 60));
   const named = series.filter(({ label, points }) => label && points.length);
   const nameRoom = Math.min(
@@ -121,7 +123,7 @@ function draw({ x, y, series, rules = [] }: Props, width: number, height: number
     Math.max(8, ...named.map(({ label = "" }) => textWidth(label, 13, 600))),
   );
   const left = 10 + Math.max(...yTicks.map((tick) => textWidth(tickText(y, tick), 13)));
-  const [right, top, bottom] = [width - nameRoom - 10, 30, height - 42];
+  const [right, top, bottom] = [width - nameRoom - 10, bare ? 8 : 30, height - (bare ? 24 : 42)];
   const scales = { x: scaleOf(x, [left, right]), y: scaleOf(y, [bottom, top]) };
   const ends = named.map(({ points }) => points.findLast(finite) ?? [x.domain[1], y.domain[0]]);
   const nameAt = placeNames(
@@ -133,10 +135,10 @@ function draw({ x, y, series, rules = [] }: Props, width: number, height: number
   const plot = (
     <g>
       <text class="axis-label" x={0} y={13}>
-        {y.label}
+        {!bare && y.label}
       </text>
       <text class="axis-label" x={(left + right) / 2} y={height - 5} text-anchor="middle">
-        {x.label}
+        {!bare && x.label}
       </text>
       {yTicks.map((tick) => (
         <g key={tick} transform={`translate(0 ${scales.y(tick)})`}>

@@ -10,7 +10,13 @@ export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
       if (entry.contentRect.width > 0) setWidth(Math.round(entry.contentRect.width));
     });
     observer.observe(box.current as Element);
-    return () => observer.disconnect();
+    // A slide that is being fitted cannot wait for the next frame.
+    const measure = () => box.current?.clientWidth && setWidth(box.current.clientWidth);
+    addEventListener("measure", measure);
+    return () => {
+      observer.disconnect();
+      removeEventListener("measure", measure);
+    };
   }, []);
   return [box, width];
 }

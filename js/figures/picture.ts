@@ -33,6 +33,12 @@ function styleOf(element: Element, properties: string[]): Record<string, string>
 
 const boxOf = ({ x, y, width, height }: DOMRect) => ({ x, y, width, height });
 
+/** A line through a token says that it was dropped, and one under it that it was changed. */
+function keepDecoration(from: Element, to: Element): void {
+  const { textDecorationLine } = getComputedStyle(from);
+  if (textDecorationLine !== "none") to.setAttribute("text-decoration", textDecorationLine);
+}
+
 function copyChart(chart: SVGSVGElement): SVGElement {
   const copy = chart.cloneNode(true) as SVGSVGElement;
   const originals = [chart, ...chart.querySelectorAll("*")];
@@ -40,6 +46,7 @@ function copyChart(chart: SVGSVGElement): SVGElement {
     for (const name of ["class", "style", "tabindex", "role"]) element.removeAttribute(name);
     for (const [name, value] of Object.entries(styleOf(originals[i], PAINT)))
       element.setAttribute(name, value);
+    keepDecoration(originals[i], element);
   });
   const placed = { ...boxOf(chart.getBoundingClientRect()), overflow: "visible" };
   for (const [name, value] of Object.entries(placed)) copy.setAttribute(name, String(value));
@@ -50,6 +57,7 @@ function lettering(text: string, box: DOMRect, styled: Element): SVGElement {
   const place = { x: box.x, y: box.y + box.height / 2, "dominant-baseline": "central" };
   const element = make("text", { ...styleOf(styled, FONT), ...place, fill: getComputedStyle(styled).color });
   element.textContent = text;
+  keepDecoration(styled, element);
   return element;
 }
 
@@ -75,7 +83,11 @@ function copyBox(element: Element): SVGElement[] {
   const style = getComputedStyle(element);
   const box = element.getBoundingClientRect();
   const framed = style.borderTopWidth !== "0px" && style.borderLeftWidth !== "0px";
-  const stroke = { stroke: style.borderBottomColor, "stroke-width": parseFloat(style.borderBottomWidth) };
+  const stroke = {
+    stroke: style.borderBottomColor,
+    "stroke-width": parseFloat(style.borderBottomWidth),
+    ...(style.borderBottomStyle === "dashed" && { "stroke-dasharray": "3 3" }),
+  };
   const shapes: SVGElement[] = [];
   if (framed || style.backgroundColor !== "rgba(0, 0, 0, 0)") {
     const rx = Math.min(parseFloat(style.borderTopLeftRadius), box.height / 2);

@@ -1,5 +1,5 @@
 /** A figure's numbers, and the files that hold them. */
-import Papa from "papaparse";
+import { csvFormatRow } from "d3-dsv";
 
 const EXPORT_VERSION = 1;
 
@@ -18,8 +18,10 @@ export function sheetAsCsv({ columns, rows }: Sheet, settings: ExportedSettings)
     [...columns, ...Object.keys(constants)],
     ...rows.map((row) => [...row, ...Object.values(constants)]),
   ];
-  // The byte-order mark makes Excel read UTF-8. Papa's own formula pattern misses text of several lines.
-  return `\uFEFF${Papa.unparse(table, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+  const inert = (cell: Cell) =>
+    typeof cell === "string" ? cell.replace(/^[=+\-@\t\r]/, "'$&") : String(cell ?? "");
+  // The byte-order mark makes Excel read UTF-8.
+  return `\uFEFF${table.map((row) => `${csvFormatRow(row.map(inert))}\r\n`).join("")}`;
 }
 
 export function sheetAsJson(figure: string, sheet: Sheet, settings: ExportedSettings, link: string): string {

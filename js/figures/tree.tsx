@@ -12,7 +12,7 @@ import { useWidth } from "./measure";
 import { jointText, productFormula, stepText } from "./naming";
 import { Formula, Pointable, usePointer } from "./pointing";
 import type { Sheet } from "./sheet";
-import { layOut, ROOT } from "./tree_layout";
+import { type Layout, layOut, ROOT } from "./tree_layout";
 
 /** A path drawn in colour, with its name at its end. */
 export interface Mark {
@@ -32,6 +32,8 @@ interface Props {
   joints?: boolean;
   /** Nodes that must not be folded away. */
   keep?: readonly number[];
+  /** About how many lines a large table may take. */
+  lines?: number;
   /** Folds that the reader has opened. Give a field, and links restore them. */
   opened?: Bound<number[]>;
   /** A node's look: on a chosen path, ruled out, or not reached yet. */
@@ -44,6 +46,14 @@ interface Props {
   rowNote?: (node: number) => string;
   /** The formula for one token's probability. */
   explainStep?: (node: number) => string;
+  /** The formula to show until a number is pointed at. */
+  worked?: string;
+  /** The sequences whose joints are shown, if not all. */
+  known?: readonly number[];
+  /** Replaces a sequence's bar. The bars then come first, and have more room. */
+  bar?: (leaf: number) => ComponentChildren;
+  /** Drawn over the branches. */
+  overlay?: (layout: Layout) => ComponentChildren;
 }
 
 export function treeSheet(table: Table, q: Distribution = table.given, joints = true): Sheet {
@@ -73,9 +83,12 @@ export function Tree(props: Props) {
   const [box, room] = useWidth();
   const ownOpened = useSignal<number[]>([]);
   const opened = props.opened ?? ownOpened;
-  const pointer = usePointer(table);
+  const pointer = usePointer(useMemo(() => ({}), [table, props.worked]));
   const kept = [...keep, ...marks.map((mark) => mark.node)];
-  const folded = useMemo(() => fold(table, kept, opened.value), [table, kept.join(), opened.value]);
+  const folded = useMemo(
+    () => fold(table, kept, opened.value, props.lines),
+    [table, kept.join(), opened.value, props.lines],
+  );
 
   const nodes = [...folded.nodes.keys()].slice(1);
   const changed = q.p !== table.given.p;
@@ -84,6 +97,7 @@ export function Tree(props: Props) {
     editable: props.input !== undefined,
     joints,
     noted: props.rowNote !== undefined,
+    longBars: props.bar !== undefined,
   });
   const { reshaped, becomesWidth, widths, starts, end, total, height, y, lineOf, at, branch } = layout;
   const { input, onPick } = props;
@@ -98,6 +112,34 @@ export function Tree(props: Props) {
   const foldMass = (hidden: number[]) => hidden.reduce((sum, node) => sum + q.joint[node], 0);
   const longestBar = Math.max(...leaves.map((leaf) => Math.max(q.joint[leaf], table.given.joint[leaf])));
   const stepFormula = props.explainStep ?? ((node: number) => productFormula(table, q, node));
+
+  function ending(leaf: number) {
+    if (props.known && !props.known.includes(leaf)) return <span class="unknown">?</span>;
+    const joint = (
+      <Pointable pointer={pointer} kind="joint" node={leaf}>
+        {jointText(q, leaf)}
+      </Pointable>
+    );
+    if (props.bar) return [props.bar(leaf), joint];
+    const named = marks.filter((mark) => mark.node === leaf && mark.label);
+    return (
+      <>
+        {joint}
+        <span class="meter">
+          <span class="tags">
+            {named.map(({ label, colour }) => (
+              <span key={label} style={paint(colour)}>
+                {label}
+              </span>
+            ))}
+          </span>
+          <i
+            style={{ ...paint(named[0]?.colour ?? "exact"), width: `${(100 * q.joint[leaf]) / longestBar}%` }}
+          />
+        </span>
+      </>
+    );
+  }
 
   return (
     <div ref={box}>
@@ -141,10 +183,10 @@ export function Tree(props: Props) {
                 />
               ))}
             <circle class="dot" cx={ROOT / 2} cy={y(lineOf(0))} r={ROOT / 2} />
+            {props.overlay?.(layout)}
           </svg>
           {nodes.map((node) => {
             const step = table.lengths[node];
-            const named = marks.filter((mark) => mark.node === node && mark.label);
             const number = (text: string, lit: boolean) => (
               <Pointable pointer={pointer} kind="step" node={node} lit={lit}>
                 {text}
@@ -154,7 +196,7 @@ export function Tree(props: Props) {
             return [
               <div
                 key={node}
-                class={`node ${look(node)}${factor && input && !reshaped ? " lit" : ""}`}
+                class={`node ${look(node)}${onPick ? " pickable" : ""}${factor && input && !reshaped ? " lit" : ""}`}
                 data-node={node}
                 style={at(starts[step], widths[step], lineOf(node))}
               >
@@ -181,24 +223,7 @@ export function Tree(props: Props) {
                   data-ending={node}
                   style={at(end, total - end, lineOf(node))}
                 >
-                  <Pointable pointer={pointer} kind="joint" node={node}>
-                    {jointText(q, node)}
-                  </Pointable>
-                  <span class="meter">
-                    <span class="tags">
-                      {named.map(({ label, colour }) => (
-                        <span key={label} style={paint(colour)}>
-                          {label}
-                        </span>
-                      ))}
-                    </span>
-                    <i
-                      style={{
-                        ...paint(named[0]?.colour ?? "exact"),
-                        width: `${(100 * q.joint[node]) / longestBar}%`,
-                      }}
-                    />
-                  </span>
+                  {ending(node)}
                 </div>
               ),
             ];
@@ -232,8 +257,11 @@ export function Tree(props: Props) {
       {joints && (
         <Formula
           text={
-            pointed &&
-            (pointed.kind === "joint" ? productFormula(table, q, pointed.node) : stepFormula(pointed.node))
+            pointed
+              ? pointed.kind === "joint"
+                ? productFormula(table, q, pointed.node)
+                : stepFormula(pointed.node)
+              : props.worked
           }
         />
       )}

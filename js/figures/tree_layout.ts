@@ -19,6 +19,7 @@ function columnsOf(
   numberWidth: (node: number) => number,
   endWidth: number,
   room: number,
+  forBranches: number,
 ) {
   const widths = [ROOT];
   const widen = (step: number, width: number) => (widths[step] = Math.max(widths[step] ?? 0, width));
@@ -32,18 +33,21 @@ function columnsOf(
   const steps = widths.length - 1;
   const pills = widths.reduce((sum, width) => sum + width);
   const spare = Math.max(0, room - pills - endWidth - steps * LEAST_GAP);
-  const gap = LEAST_GAP + Math.min(170, ((endWidth ? 0.62 : 0.85) * spare) / steps);
+  const gap = LEAST_GAP + Math.min(170, (forBranches * spare) / steps);
   let x = -gap;
   const starts = widths.map((_, step) => (x += gap + (widths[step - 1] ?? 0)));
   const end = pills + steps * gap;
   return { widths, starts, end, total: Math.max(end + endWidth, room) };
 }
 
-type Contents = Record<"alone" | "editable" | "joints" | "noted", boolean>;
+type Contents = Record<"alone" | "editable" | "joints" | "noted" | "longBars", boolean>;
 
 export function layOut(table: Table, q: Distribution, folded: Folded, room: number, contents: Contents) {
   const changed = q.p !== table.given.p;
-  const texts = ["0.000", ...[...folded.nodes.keys()].map((node) => stepText(q, node))];
+  const texts = [
+    contents.longBars ? "0.0000" : "0.000",
+    ...[...folded.nodes.keys()].map((node) => stepText(q, node)),
+  ];
   const qWidth = 10 + Math.max(...texts.map((text) => textWidth(text, 13)));
   const becomesWidth = qWidth + textWidth("→ ", 13);
   const ownWidth = (node: number) =>
@@ -51,18 +55,26 @@ export function layOut(table: Table, q: Distribution, folded: Folded, room: numb
       ? inputWidth(stepText(table.given, node)) + 6
       : Math.max(30, textWidth(stepText(table.given, node), 13) + 8);
 
+  const forBranches = contents.longBars ? 0.4 : contents.joints ? 0.62 : 0.85;
+
   /** `reshaped` nodes show the table's number and then q's. */
   function attempt(reshaped: boolean, endWidth: number) {
     const numberWidth = (node: number) =>
       reshaped ? ownWidth(node) + becomesWidth : changed || contents.alone ? qWidth : ownWidth(node);
-    return { reshaped, ...columnsOf(table, folded, numberWidth, contents.joints ? endWidth : 0, room) };
+    return {
+      reshaped,
+      ...columnsOf(table, folded, numberWidth, contents.joints ? endWidth : 0, room, forBranches),
+    };
   }
   // Short of room, q stands without the table's own numbers, and the bars shrink. An editor scrolls instead.
-  const roomy = attempt(changed && !contents.alone, 128);
-  const columns = roomy.total > room && !(contents.editable && changed) ? attempt(false, 104) : roomy;
+  const roomy = attempt(changed && !contents.alone, contents.longBars ? 170 : 128);
+  const columns =
+    roomy.total > room && !(contents.editable && changed)
+      ? attempt(false, contents.longBars ? 130 : 104)
+      : roomy;
   const { starts, widths, total } = columns;
 
-  const pitch = folded.lines > 8 && !contents.noted ? 36 : 48;
+  const pitch = folded.lines > 7 && !contents.noted ? 36 : 48;
   const y = (line: number) => (line + 0.5) * pitch;
   const lineOf = (node: number) => folded.nodes.get(node) ?? 0;
   // In percent, so that the drawing also fits a printed page.
@@ -77,5 +89,16 @@ export function layOut(table: Table, q: Distribution, folded: Folded, room: numb
     const [y0, y1] = [y(lineOf(parent)) + shift, y(line) + shift];
     return `M${x0} ${y0}C${(x0 + x1) / 2} ${y0} ${(x0 + x1) / 2} ${y1} ${x1} ${y1}`;
   }
-  return { ...columns, becomesWidth, height: folded.lines * pitch, y, lineOf, at, branch };
+  return {
+    ...columns,
+    becomesWidth,
+    height: folded.lines * pitch,
+    y,
+    lineOf,
+    at,
+    branch,
+    shown: folded.nodes,
+  };
 }
+
+export type Layout = ReturnType<typeof layOut>;

@@ -1,47 +1,106 @@
-/** Ties the lessons' questions, which work as plain HTML, to the link. */
-import { batch, effect } from "@preact/signals";
+/** Ties the lessons' questions, which work as plain HTML, to the link and to their figures. */
+import { batch, computed, effect } from "@preact/signals";
 import { shell } from "./labels";
-import { choicesOf, isRevealed, nameOf, picks, questions, revealAll, revealed } from "./view";
+import { isField, reset } from "./link";
+import { all, caseOf, chapters, choicesOf, nameOf, questions, slotOf, slots } from "./outline";
+import { isRevealed, openNames, picks, revealAll, revealed, slide } from "./view";
 
-export function setRevealed(name: string, open: boolean): void {
+const MOVE_MS = 900;
+
+export const scrolling = (): ScrollBehavior => (prefersStill() ? "instant" : "smooth");
+export const prefersStill = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** Undoes what the reader did to a question's figure, which might show its answer, or hide it. */
+export function resetFigure(question: HTMLElement): void {
+  const slot = slotOf(question);
+  reset(
+    questions.filter((other) => slotOf(other) === slot).flatMap((other) => caseOf(other).map(([key]) => key)),
+  );
+  slot?.classList.add("moving");
+  setTimeout(() => slot?.classList.remove("moving"), MOVE_MS);
+}
+
+export function setRevealed(question: HTMLElement, open: boolean): void {
+  const name = nameOf(question);
   if (isRevealed(name) === open) return;
-  const names = questions.map(nameOf).filter((other) => (other === name ? open : isRevealed(other)));
   batch(() => {
+    revealed.value = open ? [...openNames.value, name] : openNames.value.filter((other) => other !== name);
     revealAll.value = false;
-    revealed.value = names;
+    if (question.dataset.show) resetFigure(question);
   });
 }
 
-export function followQuestions(): void {
-  for (const question of questions) {
-    const name = nameOf(question);
-    const details = question.querySelector(":scope > details") as HTMLDetailsElement;
-    const verdict = details.querySelector(":scope > .verdict .yours");
-    const choices = choicesOf(question);
+const homes = new Map(slots.map((slot) => [slot, slot.parentElement as HTMLElement]));
 
-    details.addEventListener("toggle", () => setRevealed(name, details.open));
-    for (const choice of choices) {
-      choice.addEventListener("change", () => {
-        picks.value = [
-          ...picks.value.filter((pick) => !pick.startsWith(`${name}.`)),
-          `${name}.${choice.value}`,
-        ];
-      });
-    }
+export function sendFiguresHome(): void {
+  for (const [slot, home] of homes) if (slot.parentElement !== home) home.append(slot);
+}
 
-    effect(() => {
-      details.open = isRevealed(name);
-      for (const choice of choices) {
-        choice.checked = picks.value.includes(`${name}.${choice.value}`);
-        choice.disabled = details.open; // a pick made with the answer in view is no prediction
-        choice.parentElement?.classList.toggle(
-          "right",
-          details.open && choice.value === question.dataset.answer,
-        );
-      }
-      const picked = choices.find((choice) => choice.checked)?.value;
-      if (verdict)
-        verdict.textContent = picked ? shell(picked === question.dataset.answer ? "right" : "wrong") : "";
+/** In one column the figure may be screens above its question. It then comes down into the answer. */
+function keepFigureInView(question: HTMLElement, details: HTMLDetailsElement, before: number): void {
+  const slot = slotOf(question);
+  if (!slot || !question.dataset.show) return;
+  const { top, bottom, height } = slot.getBoundingClientRect();
+  const comes =
+    details.open && Math.min(bottom, innerHeight) - Math.max(top, 0) < 0.7 * Math.min(height, innerHeight);
+  if (comes) details.querySelector(":scope > .explanation")?.before(slot);
+  scrollBy(0, details.getBoundingClientRect().top - before);
+  if (comes) details.scrollIntoView({ behavior: scrolling() });
+}
+
+function follow(question: HTMLElement): void {
+  const name = nameOf(question);
+  const details = question.querySelector(":scope > details") as HTMLDetailsElement;
+  const verdict = details.querySelector(".yours");
+  const choices = choicesOf(question);
+  const unknown = caseOf(question).find(([key]) => !isField(key));
+  if (unknown) throw new Error(`The question ${name} sets ${unknown[0]}, which is no link key`);
+
+  details.addEventListener("toggle", () => {
+    if (details.open === isRevealed(name)) return;
+    const before = details.getBoundingClientRect().top;
+    setRevealed(question, details.open);
+    if (!slide.value) keepFigureInView(question, details, before);
+  });
+  for (const choice of choices) {
+    choice.addEventListener("change", () => {
+      picks.value = [
+        ...picks.value.filter((pick) => !pick.startsWith(`${name}.`)),
+        `${name}.${choice.value}`,
+      ];
     });
   }
+  // Its own signal, so that another question's change cannot undo a press whose event is still to come.
+  const open = computed(() => isRevealed(name));
+  effect(() => {
+    details.open = open.value;
+    const slot = slotOf(question);
+    if (!open.value && slot && details.contains(slot)) homes.get(slot)?.append(slot);
+  });
+  effect(() => {
+    for (const choice of choices) {
+      choice.checked = picks.value.includes(`${name}.${choice.value}`);
+      choice.disabled = open.value; // a pick made with the answer in view is no prediction
+      choice.parentElement?.classList.toggle("right", open.value && choice.value === question.dataset.answer);
+    }
+    const picked = choices.find((choice) => choice.checked)?.value;
+    if (verdict)
+      verdict.textContent = picked ? shell(picked === question.dataset.answer ? "right" : "wrong") : "";
+  });
+}
+
+export const isAnswered = (chapter: HTMLElement): boolean =>
+  all("[data-predict]", chapter).every((question) => isRevealed(nameOf(question)));
+
+export function followQuestions(): void {
+  questions.forEach(follow);
+  // What would give an answer away waits for it.
+  for (const scene of all("[data-after]"))
+    effect(() => void scene.classList.toggle("due", isRevealed(scene.dataset.after ?? "")));
+  for (const chapter of chapters) {
+    const answered = computed(() => isAnswered(chapter));
+    for (const point of all(".takeaway", chapter))
+      effect(() => void point.toggleAttribute("open", answered.value));
+  }
+  addEventListener("beforeprint", sendFiguresHome);
 }

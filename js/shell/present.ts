@@ -1,133 +1,161 @@
-/** Presenting: the lesson's own questions and figures, one at a time, as large as the screen allows. */
-import { effect, untracked } from "@preact/signals";
-import { setRevealed } from "./predict";
-import { nameOf, questions, slide } from "./view";
+/** Presenting: the lesson's ideas, questions and points, one at a time, each with its figure. */
+import { batch, computed, effect } from "@preact/signals";
+import { fitSlide } from "./fitting";
+import type { Upgrade } from "./link";
+import {
+  all,
+  allSlides,
+  choicesOf,
+  main,
+  nameOf,
+  questions,
+  type Slide,
+  slidesOf,
+  slotOf,
+  slots,
+  spotlight,
+} from "./outline";
+import { goToPart, partOnScreen } from "./place";
+import { resetFigure, sendFiguresHome, setRevealed } from "./predict";
+import { anchor, embedded, shownChapters, slide } from "./view";
 
-const LARGEST_ZOOM = 2;
-const NARROWEST_LAYOUT = 680;
-const TOOLBAR_HEIGHT = 56;
+export const slides = computed(() => shownChapters.value.flatMap(slidesOf));
+/** Counted from 0. A slide of a chapter that was left out gives way to the first. */
+export const slideIndex = computed(() =>
+  Math.max(
+    0,
+    slides.value.findIndex(({ name }) => name === slide.value),
+  ),
+);
+export const currentSlide = computed(() =>
+  slide.value && !embedded.value ? slides.value[slideIndex.value] : undefined,
+);
 
-interface Slide {
-  shown: Element[];
-  question?: HTMLElement;
-  answered?: boolean;
+/** Moves a figure some steps, and says whether it could. The clicker does so before it turns the slide. */
+export const steppers = new WeakMap<Element, (by: number) => boolean>();
+
+/** Its chapter's questions, and which of them the class has seen answered by this slide. */
+function answeredBy({ chapter, block, answered }: Slide): [HTMLElement, boolean][] {
+  const blocks = all("[data-slide]", chapter);
+  const reached = blocks.indexOf(block) + (answered ? 1 : 0);
+  return blocks.flatMap((each, i) => (nameOf(each) ? [[each, i < reached] as [HTMLElement, boolean]] : []));
 }
 
-function slidesOf(part: Element): Slide[] {
-  const slides: Slide[] = [];
-  for (const block of part.querySelectorAll<HTMLElement>(":scope > :is(.slot, .predict, .chapter)")) {
-    if (block.matches(".chapter")) slides.push(...slidesOf(block));
-    else if (block.matches(".slot")) slides.push({ shown: [block] });
-    else {
-      // A figure just before a question sets it up, so they share a slide. Without one, the prose does.
-      const before = block.previousElementSibling;
-      const prose = (element: Element | null): Element[] =>
-        element?.matches("p, .math, pre") ? [...prose(element.previousElementSibling), element] : [];
-      const setUp = before?.matches(".slot") ? (slides.pop()?.shown ?? []) : prose(before).slice(-3);
-      const inside = (selector: string) => [...block.querySelectorAll(`:scope > ${selector}`)];
-      const figures = inside("details > .slot");
-      const answers = figures.length
-        ? figures.map((figure) => [...inside("details > .verdict"), figure])
-        : [inside(":is(.question, details), :scope > details > *")];
-      slides.push({ shown: [...setUp, ...inside(".question")], question: block, answered: false });
-      slides.push(...answers.map((shown) => ({ shown, question: block, answered: true })));
+/** Each numbering of a page's slides, by link version: the number that each chapter began at. */
+export type SlideNumbers = Record<string, number>[];
+
+/** A numbered slide opens at its chapter, and any slide with the answers that it should have. */
+export const upgradeSlide =
+  (numberings: SlideNumbers): Upgrade =>
+  (pairs, version) => {
+    const given = pairs.get("slide") ?? "";
+    if (/^\d+$/.test(given)) {
+      const starts = Object.entries(numberings[version - 1] ?? numberings[0] ?? {});
+      const chapter = starts.findLast(([, start]) => start <= Number(given))?.[0] ?? allSlides[0]?.name;
+      pairs.set("slide", Number(given) && chapter ? chapter : "");
     }
-  }
-  // In a lab, a chapter of prose alone still has to be shown, since later questions rest on it.
-  const proseOnly = !slides.length && part.matches(".chapter") && questions.length > 0;
-  return proseOnly ? [{ shown: [...part.children] }] : slides;
+    const shown = allSlides.find(({ name }) => name === pairs.get("slide"));
+    if (!shown) return;
+    const states = new Map(answeredBy(shown).map(([question, open]) => [nameOf(question), open]));
+    const before =
+      pairs.get("reveal") === "1" ? questions.map(nameOf) : (pairs.get("open") ?? "").split(/,|%2C/);
+    const open = [...new Set([...before, ...states.keys()])].filter(
+      (name) => name && states.get(name) !== false,
+    );
+    pairs.set("open", open.join()).delete("reveal");
+  };
+
+function step(shown: Slide | undefined, by: number): boolean {
+  const steps = shown && (shown.answered || shown.block.matches(".idea:not(.apart), .slot"));
+  const stepper = steps && slotOf(shown.block)?.querySelector(".stepper");
+  return stepper ? (steppers.get(stepper)?.(by) ?? false) : false;
 }
 
-const main = document.querySelector("main") as HTMLElement;
-export const slides = slidesOf(main);
-
-/** For an `Upgrade`: an old slide number opens at its chapter. `starts` has the number that each began at. */
-export function upgradeSlide(pairs: Map<string, string>, starts: Record<string, number>): void {
-  const [chapter] = Object.entries(starts).findLast(([, start]) => start <= Number(pairs.get("slide"))) ?? [];
-  const first = slides.findIndex(({ shown }) => shown[0].closest(".chapter")?.id === chapter);
-  if (chapter) pairs.set("slide", String(first + 1));
+function show(next: Slide): void {
+  batch(() => {
+    [slide.value, anchor.value] = [next.name, ""];
+    for (const [question, open] of answeredBy(next)) setRevealed(question, open);
+    if (next.block.dataset.show && !next.answered) resetFigure(next.block);
+  });
+  main.focus();
 }
 
-export function goTo(number: number): void {
-  slide.value = Math.min(Math.max(number, 1), slides.length);
+/** One press of the clicker. */
+export function turn(by: 1 | -1): void {
+  const next = slides.value[slideIndex.value + by];
+  if (step(currentSlide.value, by) || !next) return;
+  show(next);
+  if (by > 0 && next.answered) step(next, -Infinity);
 }
 
 /** Starts with what the reader has on screen. */
 export function startPresenting(): void {
-  const inView = ({ shown, question }: Slide) => (question ?? shown[0]).getBoundingClientRect().bottom > 0;
-  goTo(slides.findIndex(inView) + 1);
-  main.focus();
+  const part = partOnScreen();
+  const { value: deck } = slides;
+  show(
+    deck.find(({ block }) => part?.contains(block)) ??
+      deck.find(({ chapter }) => chapter.contains(part ?? null)) ??
+      deck[0],
+  );
 }
 
-let zoom = 1;
-const fits = () => main.offsetHeight * zoom <= innerHeight - TOOLBAR_HEIGHT;
+/** The part of the page that a slide is made from. */
+export const placeOf = ({ block }: Slide): string => block.closest(".chapter, .scene[id]")?.id ?? "";
 
-/** Lays the slide out narrower than the screen, and scales it up. */
-function fitToScreen(): void {
-  const { clientWidth } = document.documentElement;
-  for (
-    zoom = slide.value ? Math.min(LARGEST_ZOOM, clientWidth / NARROWEST_LAYOUT) : 1;
-    zoom > 1;
-    zoom -= 0.05
-  ) {
-    Object.assign(main.style, { width: `${Math.floor(clientWidth / zoom)}px`, transform: `scale(${zoom})` });
-    if (fits()) return;
-  }
-  zoom = 1;
-  Object.assign(main.style, { width: "", transform: "" });
-}
+export const stopPresenting = (): void => goToPart(placeOf(currentSlide.value as Slide));
+
+const TURNS: Record<string, 1 | -1> = {
+  PageDown: 1,
+  PageUp: -1,
+  ArrowRight: 1,
+  ArrowDown: 1,
+  ArrowLeft: -1,
+  ArrowUp: -1,
+};
 
 function onKey(event: KeyboardEvent): void {
-  if (
-    !slide.value ||
-    event.altKey ||
-    event.ctrlKey ||
-    event.metaKey ||
-    document.querySelector("dialog[open]")
-  )
-    return;
-  // A focused control keeps its arrows. A clicker sends Page Up and Page Down, which always turn the slide.
-  const inControl = (event.target as Element).closest("input, select, textarea, [contenteditable]");
-  const steps: Record<string, number> = {
-    PageDown: 1,
-    PageUp: -1,
-    ...(inControl ? {} : { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }),
-  };
-  const stepper = main.querySelector<HTMLElement>(".slot.on-stage [data-advance]:not([aria-disabled])");
-  if (event.key === "Escape") slide.value = 0;
-  else if (steps[event.key] > 0 && stepper) stepper.click();
-  else if (event.key in steps) goTo(slide.value + steps[event.key]);
+  const { key, altKey, ctrlKey, metaKey } = event;
+  const shown = currentSlide.value;
+  if (!shown || altKey || ctrlKey || metaKey || document.querySelector("dialog[open]")) return;
+  // A figure's control keeps its keys, but for Page Up and Page Down, which clickers send. A vote keeps none.
+  const inControl = (event.target as Element).closest(
+    ".slot :is(input:not([type=checkbox]), select, textarea, [contenteditable])",
+  );
+  if (key === "Escape") stopPresenting();
+  else if (inControl && !key.startsWith("Page")) return;
+  else if (key in TURNS) turn(TURNS[key]);
+  else if (/^[1-9]$/.test(key)) choicesOf(shown.block)[Number(key) - 1]?.click();
   else return;
   event.preventDefault();
 }
 
 export function followSlides(): void {
-  let last: Slide | undefined;
+  const { classList } = document.documentElement;
   effect(() => {
-    if (slide.value > slides.length) goTo(slides.length);
-    const current = slides[slide.value - 1] as Slide | undefined;
-    document.documentElement.classList.toggle("presenting", current !== undefined);
-    for (const element of main.querySelectorAll(".on-stage")) element.classList.remove("on-stage");
-    for (const shown of current?.shown ?? []) {
-      for (let up: Element | null = shown; up && up !== main; up = up.parentElement)
-        up.classList.add("on-stage");
-    }
-    untracked(() => {
-      if (current?.question) setRevealed(nameOf(current.question), current.answered === true);
-    });
-    const left = last;
-    last = current;
-    if (!current && !left) return;
-    requestAnimationFrame(() => {
-      fitToScreen();
-      if (current) scrollTo(0, 0);
-      else (left?.question ?? left?.shown[0])?.scrollIntoView({ block: "center" });
-    });
+    const shown = currentSlide.value;
+    const lone = slots.find((slot) => slot.dataset.figure === embedded.value);
+    const slot = shown && !shown.block.matches(".apart") ? slotOf(shown.block) : undefined;
+    classList.toggle("presenting", shown !== undefined);
+    classList.toggle("embedded", lone !== undefined);
+    if (shown || lone) sendFiguresHome();
+    spotlight(shown?.block, shown?.chapter.querySelector("h2"), slot, lone);
+    return shown && fitSlide(shown.chapter, shown.block, slot);
   });
+  // Revealing by hand, or hiding again, is the same as turning to that slide.
+  for (const question of questions) {
+    question.querySelector("summary")?.addEventListener("click", (event) => {
+      const shown = currentSlide.value;
+      if (!shown) return;
+      event.preventDefault();
+      show(slides.value[slideIndex.value + (shown.answered ? -1 : 1)]);
+    });
+  }
   addEventListener("keydown", onKey);
-  addEventListener("resize", fitToScreen);
-  // A figure can grow once it is on stage, when a step is added or a result arrives.
-  new ResizeObserver(() => {
-    if (slide.peek() && !fits()) requestAnimationFrame(fitToScreen);
-  }).observe(main);
+  // An option or a list that was clicked lets go of the arrows. One that was reached by Tab does not.
+  let clicked = false;
+  addEventListener("pointerdown", () => (clicked = true));
+  addEventListener("keydown", () => (clicked = false), true);
+  addEventListener("change", ({ target }) => {
+    if (clicked && currentSlide.value && (target as Element).matches("[type=radio], select")) main.focus();
+  });
 }

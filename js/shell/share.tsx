@@ -1,11 +1,14 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { Choice, CopyField, Toggle } from "../figures/controls";
+import { Choice, CopyField, More, Select, Toggle } from "../figures/controls";
 import { startWorker } from "./assets";
 import { boot } from "./boot";
 import { shell } from "./labels";
-import { currentHash } from "./link";
+import { type Changes, currentHash, publicLink } from "./link";
+import { figureIn, slotOf, slots } from "./outline";
+import { partOnScreen } from "./place";
+import { currentSlide, placeOf } from "./present";
 import { answerKeys, showControls } from "./view";
 import { WorkerClient } from "./worker";
 
@@ -13,10 +16,13 @@ import { WorkerClient } from "./worker";
 const LONGEST_QR = 1200;
 const LOCAL_HOST = /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/;
 
+/** A slide has its own answers, so a link with others leads to the same place in the lesson. */
+const offSlide = (): Changes => (currentSlide.value ? { slide: null, at: placeOf(currentSlide.value) } : {});
+
 const ANSWERS = {
-  answersAsNow: () => ({}),
-  answersHidden: () => Object.fromEntries(answerKeys.map((key) => [key, null])),
-  answersShown: () => ({ reveal: "1", open: null }),
+  answersAsNow: (): Changes => ({}),
+  answersHidden: () => ({ ...Object.fromEntries(answerKeys.map((key) => [key, null])), ...offSlide() }),
+  answersShown: () => ({ reveal: "1", open: null, ...offSlide() }),
 };
 
 function whyNoQrCode(link: string): string | undefined {
@@ -50,14 +56,44 @@ function QrCode({ link }: { link: string }) {
   );
 }
 
+/** The HTML that puts one figure into another page. It starts with the figure on screen. */
+function Embed({ changes }: { changes: Changes }) {
+  const drawn = slots.filter((slot) => slot.childElementCount);
+  const shown = currentSlide.value;
+  const near = shown ? slotOf(shown.block) : drawn.find((slot) => partOnScreen()?.contains(slot));
+  const chosen = useSignal(figureIn(near ?? drawn[0]));
+  const titleOf = (slot: HTMLElement) =>
+    slot.querySelector("figcaption strong")?.textContent ?? figureIn(slot);
+  const slot = drawn.find((each) => figureIn(each) === chosen.value) as HTMLElement;
+  const only = { at: null, slide: null, chapters: null, picks: null, embed: chosen.value };
+  const attributes = {
+    src: publicLink(boot.page) + currentHash({ ...changes, ...only }),
+    title: titleOf(slot),
+    width: "100%",
+    height: 50 * Math.ceil((slot.offsetHeight || 450) / 50) + 150,
+    style: "border: 0",
+  };
+  const escaped = (text: string) =>
+    text.replace(/[&"<>]/g, (mark) => `&${{ "&": "amp", '"': "quot", "<": "lt", ">": "gt" }[mark]};`);
+  const written = Object.entries(attributes).map(([name, value]) => `${name}="${escaped(String(value))}"`);
+  return (
+    <More summary={shell("embed")}>
+      <Select
+        id="embed-figure"
+        label={shell("figure")}
+        value={chosen}
+        options={drawn.map((each) => [figureIn(each), titleOf(each)])}
+      />
+      <CopyField id="embed-code" label={shell("embedCode")} text={`<iframe ${written.join(" ")}></iframe>`} />
+    </More>
+  );
+}
+
 export function Share({ children }: { children?: ComponentChildren }) {
   const answers = useSignal<keyof typeof ANSWERS>("answersAsNow");
   const hideControls = useSignal(!showControls.value);
-  const address = boot.baseUrl
-    ? `${boot.baseUrl}${boot.language}/${boot.page}.html`
-    : location.href.split("#")[0];
-  const link =
-    address + currentHash({ ...ANSWERS[answers.value](), controls: hideControls.value ? "0" : null });
+  const changes = { ...ANSWERS[answers.value](), controls: hideControls.value ? "0" : null };
+  const link = publicLink(boot.page) + currentHash(changes);
   return (
     <>
       <div class="row">
@@ -70,6 +106,7 @@ export function Share({ children }: { children?: ComponentChildren }) {
       </div>
       <CopyField id="share-link" label={shell("link")} text={link} />
       {whyNoQrCode(link) ? <p class="hint">{whyNoQrCode(link)}</p> : <QrCode key={link} link={link} />}
+      {slots.length > 0 && <Embed changes={changes} />}
       {children}
     </>
   );

@@ -2,33 +2,20 @@
 import { effect, useComputed } from "@preact/signals";
 import { type ComponentType, render } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { boot } from "./boot";
+import { followContents } from "./contents";
 import { shell } from "./labels";
-import { currentHash, followAddress, hashOf, linkFault, type Upgrade } from "./link";
+import { currentHash, followAddress, linkFault, type Upgrade } from "./link";
+import { byId, figureIn, slots } from "./outline";
+import { arrive, followPlace, goToPart, notePlace } from "./place";
 import { followQuestions } from "./predict";
-import { followSlides } from "./present";
+import { followSlides, type SlideNumbers, upgradeSlide } from "./present";
 import { Toolbar } from "./toolbar";
-import { anchor, isRevealed, showControls } from "./view";
+import { embedded, isRevealed, showControls } from "./view";
 
-const byId = (id: string) => document.getElementById(id) as HTMLElement;
-
-/** The address of another page, in this language. */
-export const pageLink = (page: string, state: Record<string, string | number | null> = {}): string =>
-  `${boot.root}${boot.language}/${page}.html${hashOf(state)}`;
-
-/** Scrolls to a part of the page, and notes it in the link. */
-export function goToPart(id: string): void {
-  anchor.value = id;
-  const part = byId(id);
-  part.tabIndex = -1;
-  part.focus({ preventScroll: true });
-  part.scrollIntoView();
-}
-
-/** Draws nothing before its question is answered, and no old numbers after an error. */
-function Guarded({ Drawn, question }: { Drawn: ComponentType; question?: string }) {
+/** Draws nothing before its scene is due, and no old numbers after an error. */
+function Guarded({ Drawn, name, after }: { Drawn: ComponentType; name: string; after?: string }) {
   const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
-  const due = useComputed(() => !question || isRevealed(question));
+  const due = useComputed(() => (embedded.value ? embedded.value === name : !after || isRevealed(after)));
   if (!error) return due.value ? <Drawn /> : null;
   addEventListener("hashchange", retry, { once: true });
   return <p class="problem">{shell("figureFailed")}</p>;
@@ -37,11 +24,14 @@ function Guarded({ Drawn, question }: { Drawn: ComponentType; question?: string 
 function followLinks(): void {
   function carryState(event: Event): void {
     const link = (event.target as Element).closest?.("a");
-    if (link?.dataset.language) link.hash = currentHash();
+    if (link?.dataset.language) {
+      notePlace();
+      link.hash = currentHash();
+    }
     const id = link?.getAttribute("href")?.match(/^#([\w-]+)$/)?.[1];
     if (id && event.type === "click") {
       event.preventDefault(); // the hash holds the state, which a plain jump would replace
-      goToPart(id);
+      if (byId(id)) goToPart(id);
     }
   }
   for (const type of ["click", "auxclick", "contextmenu"]) document.addEventListener(type, carryState);
@@ -50,32 +40,31 @@ function followLinks(): void {
 interface Extras {
   /** Adds to the share dialog. */
   Sharing?: ComponentType;
-  upgrade?: Upgrade;
+  /** For links of version 1. */
+  upgrade?: (pairs: Map<string, string>) => void;
+  slideNumbers?: SlideNumbers;
 }
 
 /** Draws each figure into the lesson's slot of that name. */
-export function start(figures: Record<string, ComponentType>, { Sharing, upgrade }: Extras = {}): void {
-  let scrolledTo = "";
-  followAddress(() => {
-    if (linkFault.value) scrollTo(0, 0);
-    else if (anchor.value && anchor.value !== scrolledTo) {
-      // Two frames: figures take their heights once they have been measured.
-      requestAnimationFrame(() => requestAnimationFrame(() => byId(anchor.value)?.scrollIntoView()));
-    }
-    scrolledTo = anchor.value;
-  }, upgrade);
+export function start(figures: Record<string, ComponentType>, extras: Extras = {}): void {
+  const { Sharing, slideNumbers = [] } = extras;
+  const upgrade: Upgrade = (pairs, version) => {
+    if (version === 1) extras.upgrade?.(pairs);
+    upgradeSlide(slideNumbers)(pairs, version);
+  };
+  // In a microtask, so that the figures have their heights.
+  followAddress(() => queueMicrotask(() => (linkFault.value ? scrollTo(0, 0) : arrive())), upgrade);
   followQuestions();
-  for (const slot of document.querySelectorAll<HTMLElement>("[data-figure]")) {
-    const Drawn = figures[slot.dataset.figure ?? ""];
-    if (!Drawn) throw new Error(`The lesson asks for the figure ${slot.dataset.figure}`);
+  followContents();
+  for (const slot of slots) {
+    const [name, after] = [figureIn(slot), slot.closest<HTMLElement>("[data-after]")?.dataset.after];
+    if (!figures[name]) throw new Error(`The lesson asks for the figure ${name}`);
     slot.replaceChildren();
-    render(
-      <Guarded Drawn={Drawn} question={slot.closest<HTMLElement>("[data-predict]")?.dataset.predict} />,
-      slot,
-    );
+    render(<Guarded Drawn={figures[name]} name={name} after={after} />, slot);
   }
   render(<Toolbar>{Sharing && <Sharing />}</Toolbar>, byId("toolbar"));
   followSlides();
+  followPlace();
   followLinks();
   effect(() => {
     byId("link-faults").textContent = linkFault.value;

@@ -2,9 +2,12 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { shell } from "./labels";
-import { goTo, slides, startPresenting } from "./present";
+import { currentHash } from "./link";
+import { figureIn, slots } from "./outline";
+import { notePlace } from "./place";
+import { currentSlide, slideIndex, slides, startPresenting, stopPresenting, turn } from "./present";
 import { Share } from "./share";
-import { showControls, slide } from "./view";
+import { embedded, showControls } from "./view";
 
 function switchTheme(): void {
   const root = document.documentElement;
@@ -19,16 +22,25 @@ function switchTheme(): void {
 export function Toolbar({ children }: { children?: ComponentChildren }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const sharing = useSignal(false);
-  const presenting = slide.value > 0;
+  const presenting = currentSlide.value !== undefined;
+  if (embedded.value) {
+    const at = slots.find((slot) => figureIn(slot) === embedded.value)?.closest(".chapter, .scene[id]")?.id;
+    const lesson = location.href.split("#")[0] + currentHash({ embed: null, at: at ?? null });
+    return (
+      <a href={lesson} target="_blank" rel="noopener">
+        {shell("openLesson")}
+      </a>
+    );
+  }
   return (
     <>
       {presenting && (
         <>
-          <button type="button" aria-label={shell("previous")} onClick={() => goTo(slide.value - 1)}>
+          <button type="button" aria-label={shell("previous")} onClick={() => turn(-1)}>
             ←
           </button>
-          <output>{shell("slide", { number: slide.value, total: slides.length })}</output>
-          <button type="button" aria-label={shell("next")} onClick={() => goTo(slide.value + 1)}>
+          <output>{shell("slide", { number: slideIndex.value + 1, total: slides.value.length })}</output>
+          <button type="button" aria-label={shell("next")} onClick={() => turn(1)}>
             →
           </button>
         </>
@@ -42,14 +54,15 @@ export function Toolbar({ children }: { children?: ComponentChildren }) {
         type="button"
         id="share"
         onClick={() => {
+          notePlace();
           sharing.value = true;
           dialog.current?.showModal();
         }}
       >
         {shell("share")}
       </button>
-      {slides.length > 1 && (
-        <button type="button" id="present" onClick={presenting ? () => (slide.value = 0) : startPresenting}>
+      {slides.value.length > 1 && (
+        <button type="button" id="present" onClick={presenting ? stopPresenting : startPresenting}>
           {shell(presenting ? "exit" : "present")}
         </button>
       )}

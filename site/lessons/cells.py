@@ -88,6 +88,13 @@ rng = Lcg(20260928)
 audit(table, [sample(rng) for _ in range(6000)])
 
 
+# %% api
+result = decode(table, temperature=0.7, top_p=0.95, seed="my name")
+
+for name in ["greedy", "map", "mode", "entropy_bits"]:
+    print(f"{name:<13}", getattr(result, name))
+
+
 # %% solution
 def draw(row, u):
     possible = [token for token, p in row.items() if p > 0]

@@ -45,7 +45,7 @@ def test_a_lecturers_build(visit, tmp_path):
     zipfile.ZipFile(out / "likeliest.zip").extractall(tmp_path)
     notices = (tmp_path / "likeliest" / "licenses.txt").read_text(encoding="utf-8").lower()
     assert all(
-        name in notices for name in ("preact", "papaparse", "onnxruntime", "pyodide", "numpy", "codemirror")
+        name in notices for name in ("preact", "d3-dsv", "onnxruntime", "pyodide", "numpy", "codemirror")
     )
     page = visit("decoding", base=f"{(tmp_path / 'likeliest').as_uri()}/")
     page.select_option("#preset", label="week 1 &x")

@@ -20,6 +20,10 @@ def build(
     tables: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder of CSV or JSON tables to offer as presets.")
     ] = None,
+    lessons: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A folder of your own Markdown lessons, with their tables."),
+    ] = None,
     base_url: Annotated[
         str | None, typer.Option(metavar="URL", help="Where the site will be hosted, for links and QR codes.")
     ] = None,
@@ -40,7 +44,7 @@ def build(
             "--retrain rewrites the reference results, so it works only in a clone of Likeliest."
         )
 
-    files = site_files(base_url, tables)
+    files = site_files(base_url, tables, lessons)
     if zip_:
         in_one_folder = {f"likeliest/{name}": content for name, content in files.items()}
         files["likeliest.zip"] = zipped(in_one_folder, zipfile.ZIP_DEFLATED)

@@ -73,7 +73,7 @@ def tidy_lines(text: str) -> str:
 def records(text: str, start: int, separator: str) -> Iterator[Record]:
     """The records from `start` on that are not blank."""
     lines_above, body = text.count("\n", 0, start), text[start:].lstrip("\ufeff")
-    if '"' in body:  # Python and Papa Parse each take padding on only one side of a quoted cell
+    if '"' in body:  # the parser takes padding on only one side of a quoted cell
         pad = f"[{SPACES.replace(separator, '').replace(chr(10), '')}]*"
         edge = f"[{separator}\n]"
         quoted = '"[^"]*(?:""[^"]*){0,9999}"'  # bounded, since each repeat takes a frame of the regex's stack

@@ -77,8 +77,9 @@ def _scripts_and_styles() -> dict[str, bytes]:
             ],
             cwd=ROOT,
         )
-        if esbuild.returncode:
-            raise InputError("esbuild could not bundle the scripts; its own message is above.")
+        minify = ["node", str(ROOT / "tooling" / "minify.js"), *(str(out / f"{name}.js") for name in pages)]
+        if esbuild.returncode or subprocess.run(minify, cwd=ROOT).returncode:
+            raise InputError("the scripts could not be bundled; the tool's own message is above.")
         files = _licenses(list(json.loads(meta.read_bytes())["inputs"]))
         for path in sorted(out.iterdir()):
             content = path.read_bytes()

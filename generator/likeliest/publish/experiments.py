@@ -9,44 +9,21 @@ from likeliest.decoding import Settings, Table, decode
 from likeliest.decoding.arithmetic import log, total
 from likeliest.decoding.curves import mode_flips
 from likeliest.decoding.rng import GENERATORS, Lcg, seed_from
-from likeliest.decoding.samplers import Sampler
+from likeliest.decoding.samplers import SAMPLERS, Sampler
 from likeliest.decoding.sampling import count_samples, trace
 from likeliest.decoding.transforms import transform
 from likeliest.publish import presets
 
 VERSION = 1
 REPEATS = 5
-COLD, HOT = 0.35, 2.0
+COLD, HOT, NUCLEUS = 0.35, 2.0, 0.8
 # The slider: about evenly spaced in log T, at values that are easy to say aloud.
 STOPS = [
     *(0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.12, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45),
-    *(
-        0.5,
-        0.55,
-        0.6,
-        0.65,
-        0.7,
-        0.8,
-        0.9,
-        1,
-        1.1,
-        1.2,
-        1.35,
-        1.5,
-        1.75,
-        2,
-        2.5,
-        3,
-        4,
-        5,
-        7,
-        10,
-        20,
-        50,
-        100,
-        1000,
-    ),
+    *(0.5, 0.55, 0.6, 0.65, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 10, 20, 50, 100),
+    1000,
 ]
+AUDIT_SIZES = (10, 30, 100, 300, 1000, 3000, 10**4, 3 * 10**4, 10**5, 3 * 10**5, 10**6)
 PHRASES = ("red cup", "red pen", "blue tea pot")
 
 
@@ -106,12 +83,22 @@ def from_marginals(table: Table) -> dict[str, float]:
 
 
 def nats(table: Table, sequence: str) -> float:
-    return -float(log(outcome(table)["joint"][sequence]))
+    return -float(log(table.given.joint[table.prefixes().index(sequence.split())]))
 
 
-def first_draw(table: Table) -> list[dict[str, Any]]:
-    draws = trace(table, table.given, Lcg(seed_from(Settings().seed)))
-    return [{"state": draw.state, "u": draw.u, "token": table.tokens[draw.node or 0]} for draw in draws]
+def first_draws(table: Table) -> list[list[dict[str, Any]]]:
+    generator = Lcg(seed_from(Settings().seed))
+    return [
+        [{"state": draw.state, "u": draw.u, "token": table.tokens[draw.node or 0]} for draw in draws]
+        for draws in (trace(table, table.given, generator) for _ in range(2))
+    ]
+
+
+def errors(table: Table, name: str) -> list[float]:
+    """A sampler's total variation from the truth, as its one run grows."""
+    sampler, truth = Sampler(name, table, table.given), table.given.joint[table.leaves]
+    runs = ((size, *sampler.run(Lcg(seed_from(Settings().seed)), size)) for size in AUDIT_SIZES)
+    return [(total(abs(counts / size - truth)) + strays / size) / 2 for size, counts, strays in runs]
 
 
 def results() -> dict[str, Any]:
@@ -120,7 +107,13 @@ def results() -> dict[str, Any]:
     windows = ("balls", *(f"brackets{m}" for m in presets.FILLERS))
     return {
         "version": VERSION,
-        "settings": {"cold": COLD, "hot": HOT, "seed": Settings().seed, "samples": Settings().samples},
+        "settings": {
+            "cold": COLD,
+            "hot": HOT,
+            "nucleus": NUCLEUS,
+            "seed": Settings().seed,
+            "samples": Settings().samples,
+        },
         "given": {name: outcome(table) for name, table in tables.items()},
         "cold": {name: outcome(tables[name], temperature=COLD) for name in ("course", "logits")},
         "hot": {name: outcome(tables[name], temperature=HOT) for name in ("course", "logits", "funnel")},
@@ -130,15 +123,20 @@ def results() -> dict[str, Any]:
         },
         "flip": mode_flips(course, Settings())[0].temperature,
         "top_2": outcome(tables["weather"], top_k=2),
+        "nucleus": outcome(tables["weather"], top_p=NUCLEUS),
         "from_marginals": {name: from_marginals(tables[name]) for name in ("course", "lamps")},
-        "first_draw": first_draw(course),
+        "draws": first_draws(course),
+        "errors": {name: errors(course, name) for name in SAMPLERS},
         "swap_changes": abs(course.row(["B"])["0"] - course.row(["A"])["0"]),
         "windows": {
             name: [window_accuracy(tables[name], w) for w in range(tables[name].depth)] for name in windows
         },
         "nats": {
             sequence: nats(tables[name], sequence)
-            for name, sequence in [("course", "A 0"), ("shop", "red cup"), ("shop", "blue tea pot lid")]
+            for name, sequence in [
+                ("course", "A 0"),
+                *(("shop", text) for text in ("red cup", "blue tea pot lid", "blue")),
+            ]
         },
         "shifted": counted_model(shift=1),
         "unshifted": counted_model(shift=0),

@@ -1,5 +1,7 @@
 """How lessons print numbers."""
 
+from bisect import bisect
+
 from likeliest.decoding.rounding import settled
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -23,6 +25,11 @@ def percent(share: float, places: int = 0) -> str:
 
 def whole(value: float) -> str:
     return f"{settled(value):,.0f}"
+
+
+def band(value: float, *edges: float) -> int:
+    """Which of the ranges between `edges` holds the value: the right choice of a prediction."""
+    return bisect(edges, value)
 
 
 FILTERS = {function.__name__: function for function in (fixed, probability, percent, whole)}

@@ -67,6 +67,14 @@ def translated(table: Table, labels: Labels) -> Table:
     )
 
 
+def with_names(labels: Labels) -> dict[str, tuple[str, Table]]:
+    """The built-in tables in one language, in the order of their labels."""
+    names = {key.removeprefix("name."): name for key, name in labels.topics["tables"].items()}
+    return {
+        key: (name, translated(built_in()[key], labels)) for key, name in names.items() if key in built_in()
+    }
+
+
 def lecturers(folder: Path) -> dict[str, Table]:
     """By file name. Names that start with `.` or `~$` are an editor's or a spreadsheet's own."""
     tables = {}

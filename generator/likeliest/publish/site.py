@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from likeliest.errors import InputError
 from likeliest.paths import ROOT
-from likeliest.publish import labels, lessons, links
+from likeliest.publish import labels, lessons, links, own_lessons
 from likeliest.publish.bundle import bundles
 from likeliest.publish.packing import LICENSES
 from likeliest.publish.page import Edition, Page
@@ -24,7 +25,9 @@ class _Site:
     assets_folder: str
 
 
-def site_files(base_url: str | None = None, tables: Path | None = None) -> dict[str, bytes]:
+def site_files(
+    base_url: str | None = None, tables: Path | None = None, own: Path | None = None
+) -> dict[str, bytes]:
     """The whole site by path, assets first.
 
     The assets' folder is named by their hash, so a page works at every moment of a rebuild,
@@ -32,7 +35,8 @@ def site_files(base_url: str | None = None, tables: Path | None = None) -> dict[
     """
     address = links.site_address(base_url) if base_url is not None else None
     pages = all_pages()
-    editions = [Edition(language, labels.load(language), address, tables) for language in labels.languages()]
+    added = own_lessons.pages(own, tables, taken=[page.name for page in pages]) if own else ()
+    editions = [Edition(each, labels.load(each), address, tables, added) for each in labels.languages()]
     assets = bundles()
     for page in pages:
         assets |= page.assets()
@@ -41,20 +45,32 @@ def site_files(base_url: str | None = None, tables: Path | None = None) -> dict[
 
     files = {f"{site.assets_folder}/{name}": content for name, content in assets.items()}
     files["licenses.txt"] = f"\n\n{'=' * 78}\n\n".encode().join([(ROOT / "LICENSE").read_bytes(), *notices])
-    for page in pages:
+    for page in (*added, *pages):
         outlines = []
-        for edition in editions:
+        for edition in (each for each in editions if page.language_for(each) == each.language):
             files |= {f"{edition.language}/{name}": file for name, file in page.downloads(edition).items()}
             files[f"{edition.language}/{page.name}.html"], outline = _render(site, page, edition, root="../")
             outlines.append(outline)
             if outline != outlines[0]:
-                raise InputError(
-                    f"site/lessons/{edition.language}/{page.name}.md must have the English lesson's "
-                    "chapters, figures, questions and answers, in the same order."
-                )
+                raise InputError(_difference(page, edition, outline, outlines[0]))
         if page.name == FRONT_PAGE:
             files["index.html"], _ = _render(site, page, editions[0], root="")
     return files
+
+
+def _difference(page: Page, edition: Edition, outline: list[str], english: list[str]) -> str:
+    here, there = next(
+        pair for pair in zip_longest(outline, english, fillvalue="nothing") if pair[0] != pair[1]
+    )
+    path = (
+        page.sources[edition.language].path
+        if page.sources
+        else f"site/lessons/{edition.language}/{page.name}.md"
+    )
+    return (
+        f"{path} must have the English lesson's chapters, figures, questions and answers, in the same order, "
+        f"so that links work in both. It has {here} where that has {there}."
+    )
 
 
 def _fingerprint(files: Mapping[str, bytes]) -> str:
@@ -67,13 +83,14 @@ def _fingerprint(files: Mapping[str, bytes]) -> str:
 
 def _render(site: _Site, page: Page, edition: Edition, root: str) -> tuple[bytes, list[str]]:
     lesson = lessons.render(page, edition, root)
-    topics = ("shell", page.name, *page.labels)
+    topics = ("shell", *(() if page.sources else (page.name,)), *page.labels)
     html = (
         lessons.environment()
         .get_template("page.html")
         .render(
             **lessons.shared_names(edition, root),
             site=site,
+            edition=edition,
             page=page,
             lesson=lesson,
             root=root,
@@ -84,7 +101,7 @@ def _render(site: _Site, page: Page, edition: Edition, root: str) -> tuple[bytes
                 "assets": f"{root}{site.assets_folder}/",
                 "baseUrl": edition.base_url,
                 "labels": {topic: edition.labels.topics[topic] for topic in topics},
-                "data": page.data(edition),
+                "data": {**page.data(edition), **lesson.data},
             },
         )
     )

@@ -6,7 +6,7 @@ import { temper } from "../../decoding/transforms";
 import { Figure } from "../../figures/figure";
 import { fixed, probability } from "../../figures/format";
 import { jointText } from "../../figures/naming";
-import { t } from "./page";
+import { t } from "../../lab/page";
 import { resultsShown, workbench } from "./reader";
 
 const HOT = 2;

@@ -1,52 +1,73 @@
-/** The decoding lesson: a few shared figures, each an experiment on a preset table. */
+/** The decoding lesson: the lab's figures, each an experiment on a preset table. */
+import { batch } from "@preact/signals";
 import { Problem } from "../../decoding/problem";
 import { decode } from "../../decoding/report";
 import type { DecodeOptions } from "../../decoding/settings";
 import { find } from "../../decoding/table";
 import { Choice } from "../../figures/controls";
+import { AuditFigure, ErrorsFigure } from "../../lab/audit";
+import { BeamFigure } from "../../lab/beam";
+import { SampleSizes, TemperatureSlider, TruncationControl } from "../../lab/controls";
+import { TreeFigure } from "../../lab/decoders";
+import { DrawFigure, SwapFigure } from "../../lab/draw";
+import {
+  CONTROL_NAMES,
+  type Experiment,
+  experimentFields,
+  fixedFields,
+  makeExperiment,
+  experimentOn as on,
+} from "../../lab/experiment";
+import { workbenchDoor } from "../../lab/frame";
+import { data, say, t, tokenWord } from "../../lab/page";
+import { PouringFigure } from "../../lab/pouring";
+import { SamplingFigure, TemperaturesFigure } from "../../lab/sampling";
+import { CurvesFigure, ScopesFigure } from "../../lab/scopes";
+import { warmUp } from "../../lab/tasks";
+import { walkFigure } from "../../lab/walk";
 import { expose } from "../../shell/boot";
-import { oneOf } from "../../shell/codecs";
+import { flag, oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
+import { all } from "../../shell/outline";
+import { goToPart } from "../../shell/place";
 import { start } from "../../shell/start";
-import { AuditFigure, ErrorsFigure } from "./audit";
-import { BeamFigure } from "./beam";
 import { Challenges } from "./challenges";
-import { SampleSizes, TemperatureSlider, TruncationControl } from "./controls";
-import { TreeFigure } from "./decoders";
-import { DrawFigure, SwapFigure } from "./draw";
 import { acceptDropsAndPastes, Command } from "./editor/files";
-import { type Experiment, experimentFields, makeExperiment } from "./experiment";
+import { EntropyFigure } from "./entropy";
 import { keepTables } from "./kept_tables";
 import { MainSampling } from "./main_sampling";
-import { data, say, t, tokenWord } from "./page";
 import { queryFigure } from "./query";
-import { atRisk } from "./reader";
-import { SamplingFigure, TemperaturesFigure } from "./sampling";
-import { CurvesFigure, ScopesFigure } from "./scopes";
+import { atRisk, choosePreset, workbench } from "./reader";
 import { ForcingFigure, LikelihoodFigure, ShiftFigure } from "./scoring";
-import { warmUp } from "./tasks";
+import { stored } from "./stored";
 import { Views } from "./views";
 import { windowFigure } from "./window";
 import { followUndoKeys, Workbench } from "./workbench";
 
-const on = (name: string, preset: string, initial?: Parameters<typeof experimentFields>[1]) =>
-  makeExperiment(experimentFields(`${name}.`, initial), { value: preset });
 const nodeOf = (experiment: Experiment, tokens: string) =>
   find(experiment.table.value, tokens.split(" ").map(tokenWord));
+const heated = (experiment: Experiment) => ({
+  experiment,
+  controls: <TemperatureSlider experiment={experiment} />,
+});
 
 const PHOTOS = ["cat", "dog"];
 const BRACKETS = ["brackets1", "brackets2", "brackets3", "brackets4"];
+const FALLING = 200;
 
-const course = on("course", "course");
+const course = on("course", "course", { beam: 1 });
+const falling = on("falling", "course", { samples: FALLING });
 const three = [0.35, 1, 2].map((temperature, i) => on(`three${i}`, "course", { temperature }));
-const scopes = on("scopes", "course", { temperature: 0.35 });
-const measures = on("measures", "course", { temperature: 2 });
-const trap = on("trap", "trap");
-const weather = on("weather", "weather", { topK: 2 });
+const scopes = on("scopes", "course");
+const measures = on("measures", "course", { temperature: 0.35 });
+const trap = on("trap", "trap", { beam: 1 });
+const weather = on("weather", "weather");
+const untouched = makeExperiment(fixedFields(), { value: "course" });
 const swap = on("swap", "course");
+const tallied = field("swap.tally", false, flag);
 const many = on("many", "course", { samples: 100 });
-const audit = on("audit", "course", { sampler: "ignores_prefix" });
-const lamps = on("lamps", "lamps", { sampler: "ignores_prefix" });
+const audit = on("audit", "course");
+const lamps = on("lamps", "lamps", { samples: FALLING });
 const dimmer = on("dimmer", "dimmer");
 const cars = on("cars", "cars");
 const logits = on("logits", "logits");
@@ -57,35 +78,21 @@ const brackets = makeExperiment(
 );
 const photo = makeExperiment(experimentFields("photo."), field("photo", "cat", oneOf(PHOTOS)));
 
-const conditionals = (experiment: Experiment) => () => (
-  <TreeFigure
-    experiment={experiment}
-    name={`${experiment.preset.value}-table`}
-    title={t("conditionalsTitle")}
-    shows="conditionals"
-  />
-);
-
 const figures = {
-  conditionals: conditionals(course),
-  joint: () => <TreeFigure experiment={course} name="joint" title={t("jointTitle")} shows="decoders" />,
+  joint: walkFigure(
+    { experiment: course, name: "joint", title: t("jointTitle") },
+    { path: nodeOf(course, "A 1") },
+  ),
+  falling: () => <PouringFigure {...heated(falling)} name="falling" title={t("fallingTitle")} />,
   three: () => <TemperaturesFigure experiments={three} />,
   sampling: MainSampling,
   scopes: () => <ScopesFigure experiment={scopes} />,
   curves: () => <CurvesFigure experiment={scopes} name="curves" />,
   measures: () => (
-    <SamplingFigure
-      experiment={measures}
-      name="measures"
-      title={t("measuresTitle")}
-      measured
-      controls={<TemperatureSlider experiment={measures} />}
-    />
+    <SamplingFigure {...heated(measures)} name="measures" title={t("measuresTitle")} measured />
   ),
   beam: () => <BeamFigure experiment={course} name="beam" />,
-  trapTable: conditionals(trap),
   trap: () => <BeamFigure experiment={trap} name="beam-trap" />,
-  weatherTable: conditionals(weather),
   truncation: () => (
     <TreeFigure
       experiment={weather}
@@ -99,24 +106,40 @@ const figures = {
   views: Views,
   challenges: Challenges,
   draw: () => <DrawFigure experiment={course} />,
-  swap: () => <SwapFigure experiment={swap} />,
+  swap: () => <SwapFigure experiment={swap} tallied={tallied} />,
   many: () => (
     <SamplingFigure
       experiment={many}
       name="many"
       title={t("manyTitle")}
       beside="bands"
-      controls={<SampleSizes experiment={many} />}
+      controls={<SampleSizes experiment={many} third={10_000} />}
     />
   ),
   audit: () => <AuditFigure experiment={audit} name="audit" />,
-  errors: () => <ErrorsFigure experiment={audit} />,
-  lamps: () => <AuditFigure experiment={lamps} name="lamps" />,
-  conditioning: queryFigure("conditioning", dimmer, {
-    asked: nodeOf(dimmer, "off on"),
-    given: nodeOf(dimmer, "on"),
-  }),
-  carsTable: conditionals(cars),
+  errors: () => <ErrorsFigure experiment={untouched} stored={stored.errors} />,
+  lamps: () => (
+    <PouringFigure
+      experiment={lamps}
+      name="lamps"
+      title={t("lampsTitle")}
+      controls={
+        <Choice
+          label={t("sampler")}
+          value={lamps.sampler}
+          options={[
+            ["right", t("oneSwitch")],
+            ["ignores_prefix", t("twoCoins")],
+          ]}
+        />
+      }
+    />
+  ),
+  conditioning: queryFigure("conditioning", dimmer, { asked: nodeOf(dimmer, "off on"), withEntropy: true }),
+  cars: walkFigure(
+    { experiment: cars, name: "cars", title: t("carsTitle") },
+    { path: nodeOf(cars, "van light new") },
+  ),
   paths: queryFigure("paths", cars, { asked: nodeOf(cars, "sedan dark new") }),
   window: windowFigure("window", brackets, () => (
     <Choice
@@ -141,19 +164,21 @@ const figures = {
       }
     />
   ),
-  logits: () => (
-    <SamplingFigure
-      experiment={logits}
-      name="logits"
-      title={t("logitsTitle")}
-      controls={<TemperatureSlider experiment={logits} />}
-    />
-  ),
-  funnelTable: conditionals(funnel),
-  funnel: () => <CurvesFigure experiment={funnel} name="entropy" entropyOnly />,
+  logits: () => <SamplingFigure {...heated(logits)} name="logits" title={t("logitsTitle")} />,
+  entropy: () => <EntropyFigure experiment={funnel} />,
+  funnel: () => <CurvesFigure experiment={funnel} name="entropy" entropyOnly marked />,
   likelihood: LikelihoodFigure,
   forcing: ForcingFigure,
   shift: ShiftFigure,
+};
+
+workbenchDoor.holds = (experiment) => experiment.preset === workbench.preset;
+workbenchDoor.open = (experiment) => {
+  batch(() => {
+    choosePreset(experiment.preset.value);
+    for (const name of CONTROL_NAMES) (workbench[name].value as unknown) = experiment[name].value;
+  });
+  goToPart("workbench");
 };
 
 expose({
@@ -168,10 +193,25 @@ expose({
   },
 });
 
-start(figures, { Sharing: Command });
+const NUMBERED = {
+  ...{
+    joint: 1,
+    sampling: 5,
+    scopes: 12,
+    measures: 17,
+    beam: 21,
+    truncation: 25,
+    workbench: 27,
+    draw: 31,
+    audit: 35,
+  },
+  ...{ lamps: 40, paths: 44, window: 46, outside: 50, logits: 52, entropy: 54, likelihood: 56, shift: 60 },
+};
+start(figures, { Sharing: Command, slideNumbers: [NUMBERED] });
 acceptDropsAndPastes();
 followUndoKeys();
 void keepTables();
 addEventListener("beforeunload", (event) => atRisk() && event.preventDefault());
 // So that the first large job does not wait for the worker to start. A failure is met again, and shown, then.
-addEventListener("focusin", warmUp, { once: true });
+for (const part of all("#workbench, [data-figure=sampling], [data-figure=many]"))
+  part.addEventListener("focusin", warmUp, { once: true });

@@ -1,10 +1,10 @@
 import { batch } from "@preact/signals";
 import { Button } from "../../figures/controls";
-import { MoreSettings, TemperatureSlider } from "./controls";
-import { CONTROL_NAMES, CONTROLS } from "./experiment";
-import { data, t } from "./page";
+import { MoreSettings, TemperatureSlider } from "../../lab/controls";
+import { CONTROL_NAMES, CONTROLS } from "../../lab/experiment";
+import { data, t } from "../../lab/page";
+import { SamplingFigure } from "../../lab/sampling";
 import { choosePreset, lessonExperiment as experiment, resultsShown } from "./reader";
-import { SamplingFigure } from "./sampling";
 
 import { ShowResults } from "./workbench";
 

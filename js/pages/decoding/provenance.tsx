@@ -1,7 +1,7 @@
 /** What a real model's tree says of its origin. A user's file can hold anything there, so all is checked. */
 import { sequence, type Table } from "../../decoding/table";
 import { percent, probability, showToken } from "../../figures/format";
-import { t } from "./page";
+import { t } from "../../lab/page";
 
 export function Provenance({ table }: { table: Table }) {
   const { model, prompt } = Object(table.source);

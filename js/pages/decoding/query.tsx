@@ -1,15 +1,15 @@
 /** Marginals and conditionals, as sums over the paths that fit. */
 import { path, type Table } from "../../decoding/table";
 import { Select } from "../../figures/controls";
-import { probability } from "../../figures/format";
+import { brief, probability } from "../../figures/format";
 import { jointTerm } from "../../figures/naming";
 import { Tree, treeSheet } from "../../figures/tree";
 import { bracketed, quotient, sum, type Writer, working } from "../../figures/working";
+import type { Experiment } from "../../lab/experiment";
+import { ExperimentFigure } from "../../lab/frame";
+import { t } from "../../lab/page";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import type { Experiment } from "./experiment";
-import { ExperimentFigure } from "./frame";
-import { t } from "./page";
 
 const NOTHING = "0";
 
@@ -25,12 +25,12 @@ function eventsOf(table: Table): string[] {
 export function queryFigure(
   name: string,
   experiment: Experiment,
-  initial: { asked: number; given?: number },
+  initial: { asked: number; withEntropy?: boolean },
 ) {
   const table = experiment.table.value;
   const events = eventsOf(table);
   const asked = field(`${name}.event`, String(initial.asked), oneOf(events));
-  const given = field(`${name}.given`, String(initial.given ?? NOTHING), oneOf([NOTHING, ...events]));
+  const given = field(`${name}.given`, NOTHING, oneOf([NOTHING, ...events]));
 
   const words = (event: string) => t("event", { step: table.lengths[+event], token: table.tokens[+event] });
   const happens = (event: string, leaf: number) =>
@@ -38,6 +38,14 @@ export function queryFigure(
   const mass = (leaves: number[]) => leaves.reduce((sum, leaf) => sum + table.given.joint[leaf], 0);
   const terms = (write: Writer, leaves: number[]) =>
     leaves.length ? sum(leaves.map((leaf) => jointTerm(write, table.given, leaf))) : write(0, "0");
+
+  const bits = (leaves: number[]) =>
+    brief(
+      leaves.reduce((sum, leaf) => {
+        const p = table.given.joint[leaf] / mass(leaves);
+        return p ? sum - p * Math.log2(p) : sum;
+      }, 0),
+    );
 
   return function QueryFigure() {
     const fitting = [...table.leaves].filter((leaf) => happens(given.value, leaf));
@@ -68,6 +76,12 @@ export function queryFigure(
           given: given.value === NOTHING ? t("nothing") : words(given.value),
         }}
         data={() => treeSheet(table)}
+        caption={
+          initial.withEntropy &&
+          given.value !== NOTHING &&
+          result &&
+          t("entropyGiven", { before: bits([...table.leaves]), after: bits(fitting) })
+        }
         controls={
           <>
             <Select label={t("asked")} value={asked} options={options} />

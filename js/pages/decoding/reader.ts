@@ -5,11 +5,11 @@ import { type Message, Problem } from "../../decoding/problem";
 import { readTable } from "../../decoding/reading";
 import { seedFrom } from "../../decoding/rng";
 import { MAX_BYTES, type Table } from "../../decoding/table";
+import { experimentFields, makeExperiment } from "../../lab/experiment";
+import { data } from "../../lab/page";
 import { type Codec, flag, oneOf, packedText } from "../../shell/codecs";
 import { field } from "../../shell/link";
 import { answerKeys, revealAll } from "../../shell/view";
-import { experimentFields, makeExperiment } from "./experiment";
-import { data } from "./page";
 import { twinSliders } from "./twin_sliders";
 
 /** In characters. Browsers stop at about two million in an address, and compressing that much is slow. */
@@ -87,7 +87,10 @@ const fields = experimentFields("");
 export const [workbench, lessonExperiment] = twinSliders(fields.temperature).map((temperature) =>
   makeExperiment({ ...fields, temperature }, preset, ownTable),
 );
-export const resultsShown = computed(() => resultsWanted.value || revealAll.value);
+/** A table that came by a link may be an exercise, so it shows only its conditionals until it is asked. */
+export const resultsShown = computed(
+  () => resultsWanted.value || revealAll.value || (own.value === null && preset.value === "course"),
+);
 const lastGoodText = computed(() => own.value ?? data.presets[preset.value].text);
 export const typed = computed(() => draft.value ?? lastGoodText.value);
 export const outgrowsLink = computed(() =>

@@ -6,10 +6,11 @@ import { fixed, probability } from "../../figures/format";
 import { nameOf } from "../../figures/naming";
 import type { Sheet } from "../../figures/sheet";
 import { Tree, treeSheet } from "../../figures/tree";
-import { flag } from "../../shell/codecs";
+import { presetTable } from "../../lab/experiment";
+import { t, tokenWord } from "../../lab/page";
+import { flag, oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { presetTable } from "./experiment";
-import { data, t, tokenWord } from "./page";
+import { stored } from "./stored";
 
 interface Scored {
   input: string;
@@ -82,23 +83,33 @@ const Total = ({ steps }: { steps: Scored[] }) => (
   </p>
 );
 
+const TEXTS = ["blue tea pot lid", "blue pen", "red cup"];
+const text = field("text", TEXTS[0], oneOf(TEXTS));
+const wordsOf = (english: string) => english.split(" ").map(tokenWord);
+
 export function LikelihoodFigure() {
-  const texts = ["red cup", "blue tea pot lid"].map((text) =>
-    scored(presetTable("shop"), text.split(" ").map(tokenWord)),
-  );
+  const steps = scored(presetTable("shop"), wordsOf(text.value));
   return (
-    <Figure name="likelihood" title={t("likelihoodTitle")} source="live" data={() => sheetOf(texts)}>
-      {texts.map((steps, i) => (
-        <div key={i}>
-          <Score steps={steps} />
-          <Total steps={steps} />
-        </div>
-      ))}
+    <Figure
+      name="likelihood"
+      title={t("likelihoodTitle")}
+      source="live"
+      data={() => sheetOf([steps])}
+      controls={
+        <Choice
+          label={t("text")}
+          value={text}
+          options={TEXTS.map((each) => [each, wordsOf(each).join(" ")])}
+        />
+      }
+    >
+      <Score steps={steps} />
+      <Total steps={steps} />
     </Figure>
   );
 }
 
-const forced = field("forced", true, flag);
+const forced = field("forced", false, flag);
 
 export function ForcingFigure() {
   const table = presetTable("course");
@@ -115,8 +126,8 @@ export function ForcingFigure() {
           label={t("run")}
           value={forced}
           options={[
-            [true, t("training")],
             [false, t("freeRun")],
+            [true, t("training")],
           ]}
         />
       }
@@ -131,10 +142,10 @@ export function ForcingFigure() {
   );
 }
 
-const shifted = field("shifted", false, flag);
+const shifted = field("shifted", true, flag);
 
 export function ShiftFigure() {
-  const model = shifted.value ? data.shifted : data.unshifted;
+  const model = shifted.value ? stored.shifted : stored.unshifted;
   const texts = model.examples.map((steps) =>
     steps.map(({ input, label, p }) => ({ input: tokenWord(input), label: tokenWord(label), p })),
   );
@@ -156,8 +167,8 @@ export function ShiftFigure() {
           label={t("labels")}
           value={shifted}
           options={[
-            [false, t("unshifted")],
             [true, t("shifted")],
+            [false, t("unshifted")],
           ]}
         />
       }

@@ -1,17 +1,17 @@
 /** The workbench's table under the lesson's other figures. */
 import type { ComponentChildren } from "preact";
 import { Choice } from "../../figures/controls";
+import { AuditFigure, ErrorsFigure } from "../../lab/audit";
+import { BeamFigure } from "../../lab/beam";
+import { MoreSettings, SampleSizes, TemperatureSlider } from "../../lab/controls";
+import { DrawFigure } from "../../lab/draw";
+import { t } from "../../lab/page";
+import { SamplingFigure } from "../../lab/sampling";
+import { CurvesFigure, ScopesFigure } from "../../lab/scopes";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { AuditFigure, ErrorsFigure } from "./audit";
-import { BeamFigure } from "./beam";
-import { MoreSettings, SampleSizes, TemperatureSlider } from "./controls";
-import { DrawFigure } from "./draw";
 import { Command } from "./editor/files";
-import { t } from "./page";
 import { resultsShown, workbench } from "./reader";
-import { SamplingFigure } from "./sampling";
-import { CurvesFigure, ScopesFigure } from "./scopes";
 
 const experiment = workbench;
 

@@ -4,11 +4,12 @@ import { sequence, type Table } from "../../decoding/table";
 import { BarChart } from "../../figures/bars";
 import { Button, Slider } from "../../figures/controls";
 import { percent, probability } from "../../figures/format";
+import { MoreRow } from "../../lab/controls";
+import type { Experiment } from "../../lab/experiment";
+import { ExperimentFigure } from "../../lab/frame";
+import { t } from "../../lab/page";
 import { whole } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import type { Experiment } from "./experiment";
-import { ExperimentFigure } from "./frame";
-import { t } from "./page";
 
 const inWindow = (tokens: string[], size: number) =>
   JSON.stringify(tokens.slice(Math.max(0, tokens.length - 1 - size), -1));
@@ -53,10 +54,12 @@ export function windowFigure(name: string, experiment: Experiment, more?: () => 
         controls={
           <>
             <Slider label={t("window")} value={wanted} stops={sizes} show={() => String(size)} />
-            {more?.()}
-            <Button onClick={() => (example.value = (example.value + 1) % table.leaves.length)}>
-              {t("anotherExample")}
-            </Button>
+            <MoreRow>
+              {more?.()}
+              <Button onClick={() => (example.value = (example.value + 1) % table.leaves.length)}>
+                {t("anotherExample")}
+              </Button>
+            </MoreRow>
           </>
         }
       >
@@ -78,8 +81,9 @@ export function windowFigure(name: string, experiment: Experiment, more?: () => 
           label={t("accuracy")}
           bars={sizes.map((each) => ({
             label: t("windowOf", { size: each }),
-            value: accuracy(table, each),
-            text: percent(accuracy(table, each), 1),
+            // Longer windows are for the reader to try.
+            value: each > size ? 0 : accuracy(table, each),
+            text: each > size ? "?" : percent(accuracy(table, each), 1),
             outline: each !== size,
           }))}
         />

@@ -1,14 +1,14 @@
 import { isRest } from "../../decoding/table";
 import { Button, bound, Choice, Select } from "../../figures/controls";
+import { MoreSettings, TemperatureSlider, TruncationControl } from "../../lab/controls";
+import { TreeFigure } from "../../lab/decoders";
+import { data, t } from "../../lab/page";
 import { showControls } from "../../shell/view";
-import { MoreSettings, TemperatureSlider, TruncationControl } from "./controls";
-import { TreeFigure } from "./decoders";
 import { EDITORS, EncodingChoice, editor, OpenButton, SaveButton } from "./editor/files";
 import { Grid, sheet } from "./editor/grid";
 import { choose, chosenNode, drawn, NodeActions, ProbabilityInput } from "./editor/intree";
 import { Status } from "./editor/status";
 import { forgetTables, keptTables, keyOnShow, reopen } from "./kept_tables";
-import { data, t } from "./page";
 import { keptMass, Provenance } from "./provenance";
 import {
   choosePreset,

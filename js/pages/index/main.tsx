@@ -1,19 +1,20 @@
+import { useMemo } from "preact/hooks";
 import { readTable } from "../../decoding/reading";
 import { Lcg, seedFrom } from "../../decoding/rng";
-import { trace } from "../../decoding/sampling";
 import { DEFAULTS } from "../../decoding/settings";
 import { temper } from "../../decoding/transforms";
 import { Button, Slider } from "../../figures/controls";
+import { drawLeaves, FallingTree } from "../../figures/falling";
 import { Figure } from "../../figures/figure";
 import { nameOf } from "../../figures/naming";
-import { Tree, treeSheet } from "../../figures/tree";
+import { treeSheet } from "../../figures/tree";
 import { boot } from "../../shell/boot";
 import { number, whole } from "../../shell/codecs";
-import { labels } from "../../shell/labels";
+import { labels, shell } from "../../shell/labels";
 import { field } from "../../shell/link";
 import { start } from "../../shell/start";
 
-const SAMPLES = 12;
+const [SAMPLES, WRITTEN] = [200, 12];
 
 const t = labels<typeof import("../../../site/labels/en/index.json")>("index");
 const data = boot.data as { table: string; stops: number[] };
@@ -23,9 +24,11 @@ const round = field("round", 0, whole(0, 1e9));
 
 function Front() {
   const q = temper(table, temperature.value, "token");
-  const generator = new Lcg(seedFrom(DEFAULTS.seed));
-  generator.skip(round.value * SAMPLES * table.depth);
-  const written = Array.from({ length: SAMPLES }, () => trace(table, q, generator).at(-1)?.node ?? 0);
+  const leaves = useMemo(() => {
+    const generator = new Lcg(seedFrom(DEFAULTS.seed));
+    generator.skip(round.value * SAMPLES * table.depth);
+    return drawLeaves(table, q, generator, SAMPLES);
+  }, [temperature.value, round.value]);
   return (
     <Figure
       name="pets"
@@ -37,16 +40,16 @@ function Front() {
       controls={
         <>
           <Slider id="temperature" label={t("temperature")} value={temperature} stops={data.stops} />
-          <Button onClick={() => round.value++}>{t("again")}</Button>
+          <Button onClick={() => round.value++}>{shell("again")}</Button>
         </>
       }
     >
       <ul class="written" aria-label={t("samples")}>
-        {written.map((leaf, i) => (
+        {leaves.slice(0, WRITTEN).map((leaf, i) => (
           <li key={i}>{nameOf(table, leaf)}</li>
         ))}
       </ul>
-      <Tree table={table} q={q} alone />
+      <FallingTree table={table} q={q} leaves={leaves} />
     </Figure>
   );
 }

@@ -1,10 +1,12 @@
 /** What the trained models can do: which words they read, how they fill a gap, and what they write. */
 import { BarChart } from "../../figures/bars";
+import { Toggle } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { percent } from "../../figures/format";
-import { oneOf } from "../../shell/codecs";
+import { flag, oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { conditions } from "./conditions";
+import { slide } from "../../shell/view";
+import { conditions, MoreChoices } from "./conditions";
 import { Lines, Panel, Pick, seedBar, spell } from "./parts";
 import { MODELS, t, type Way, WORDS, WORLDS } from "./results";
 
@@ -15,9 +17,9 @@ const GAPS = ["rating", "adjective"] as const;
 const PROMPTS = ["alone", "fullWindow"] as const;
 
 const prompt = field("prompt", "alone", oneOf(PROMPTS));
-const word = field("flip", "food_adjective", oneOf(WORDS));
+const word = field("flip", "staff_adjective", oneOf(WORDS));
 const rate = field("rate", "polarity", oneOf(RATES));
-const writer = field("writer", "bert", oneOf(WRITERS));
+const writer = field("writer", "gpt", oneOf(WRITERS));
 
 const flips = conditions("flips");
 
@@ -42,7 +44,9 @@ export function Flips() {
       controls={
         <>
           <Pick label="flip" value={word} among={WORDS} />
-          <flips.PickRecipe />
+          <MoreChoices>
+            <flips.PickRecipe />
+          </MoreChoices>
         </>
       }
       caption={t("barsCaption")}
@@ -69,11 +73,15 @@ export function Flips() {
 }
 
 const fills = conditions("fills");
+const scoringShown = field("fills.scoring", false, flag);
 
 export function Fills() {
   const ways = MODELS.flatMap((model) => {
     const runs = fills.runs(model);
-    return (Object.keys(runs[0].fills) as Way[]).map((way) => ({ model, way, runs }));
+    const tried = (Object.keys(runs[0].fills) as Way[]).filter(
+      (way) => scoringShown.value || way !== "scoring",
+    );
+    return tried.map((way) => ({ model, way, runs }));
   });
   const title = t(`fillsTitle_${rate.value}`, { runs: fills.named() });
   return (
@@ -95,9 +103,12 @@ export function Fills() {
       })}
       controls={
         <>
-          <Pick label="countAs" value={rate} among={RATES} />
-          <fills.PickRecipe />
-          <fills.PickWorld />
+          <Toggle label={t("showOtherWays")} value={scoringShown} />
+          <MoreChoices>
+            <Pick label="countAs" value={rate} among={RATES} />
+            <fills.PickRecipe />
+            <fills.PickWorld />
+          </MoreChoices>
         </>
       }
       caption={t("barsCaption")}
@@ -146,9 +157,11 @@ export function Writing() {
       controls={
         <>
           <Pick label="showLinesOf" value={writer} among={WRITERS} />
-          <writing.PickSeed />
-          <writing.PickRecipe />
-          <writing.PickWorld />
+          <MoreChoices>
+            <writing.PickSeed />
+            <writing.PickRecipe />
+            <writing.PickWorld />
+          </MoreChoices>
         </>
       }
       caption={t("barsCaption")}
@@ -158,7 +171,7 @@ export function Writing() {
           <Panel key={start} title={t(`start_${start}`)}>
             <BarChart
               label={t(`start_${start}`)}
-              bars={WRITERS.map((model) =>
+              bars={WRITERS.filter((model) => model !== "bert" || writer.value === model).map((model) =>
                 seedBar(
                   t(model),
                   model,
@@ -167,7 +180,7 @@ export function Writing() {
               )}
             />
             <p class="hint">{t("firstLinesOf", { model: t(writer.value), seed: writing.seed.value })}</p>
-            <Lines lines={writing.run(writer.value)[start].examples.slice(0, 2)} />
+            <Lines lines={writing.run(writer.value)[start].examples.slice(0, slide.value ? 1 : 2)} />
           </Panel>
         ))}
       </div>
@@ -195,9 +208,11 @@ export function Outputs() {
       controls={
         <>
           <Pick label="prompt" value={prompt} among={PROMPTS} />
-          <outputs.PickSeed />
-          <outputs.PickRecipe />
-          <outputs.PickWorld />
+          <MoreChoices>
+            <outputs.PickSeed />
+            <outputs.PickRecipe />
+            <outputs.PickWorld />
+          </MoreChoices>
         </>
       }
       caption={t("outputsCaption", { exact: percent(free.exact_rating) })}

@@ -60,13 +60,15 @@ function Stack({ name, sees, children }: { name: string; sees: number[]; childre
         ))}
       </svg>
       <p>
-        <strong>{name}</strong> {children}
+        <strong>{name}</strong> <span class="off-slides">{children}</span>
       </p>
     </div>
   );
 }
 
-const Arrow = ({ children }: { children?: ComponentChildren }) => <p class="arrow">↓ {children}</p>;
+const Arrow = ({ children }: { children?: ComponentChildren }) => (
+  <p class="arrow off-slides">↓ {children}</p>
+);
 
 function Flow({ model }: { model: (typeof SHOWN)[number] }) {
   const shown = drawOf(model);
@@ -98,7 +100,7 @@ function Flow({ model }: { model: (typeof SHOWN)[number] }) {
         tokens={labels}
         look={(i) => (isSpecial(labels[i] ?? "") ? "hidden" : "label")}
       />
-      <p class="rule-of-flow">
+      <p class="rule-of-flow off-slides">
         {model === "bert"
           ? (["hidden", "swapped", "kept"] as const).map((each) => (
               <span key={each} class={each}>

@@ -1,9 +1,9 @@
 /** Which runs a figure shows. Each figure chooses for itself, so a control changes nothing further down the page. */
-import { Choice } from "../../figures/controls";
+import type { ComponentChildren } from "preact";
+import { Choice, More } from "../../figures/controls";
 import type { Recipe } from "../../models/manifest";
 import { oneOf } from "../../shell/codecs";
-import { field, type Upgrade } from "../../shell/link";
-import { upgradeSlide } from "../../shell/present";
+import { field } from "../../shell/link";
 import { Pick } from "./parts";
 import { type Model, RECIPES, runsOf, SEEDS, t, WORLDS, type World } from "./results";
 
@@ -32,8 +32,15 @@ export function conditions(figure: string, firstRecipe: Recipe = "classic") {
   };
 }
 
+/** A figure has one control in view, and these folded away. */
+export const MoreChoices = ({ children }: { children: ComponentChildren }) => (
+  <More summary={t("more")}>
+    <div class="row">{children}</div>
+  </More>
+);
+
 /** In version 1 all figures shared one world and one seed. */
-export const upgrade: Upgrade = (pairs) => {
+export function upgrade(pairs: Map<string, string>): void {
   for (const key of ["world", "seed"]) {
     const value = pairs.get(key);
     if (value !== undefined) for (const figure of figures) pairs.set(`${figure}.${key}`, value);
@@ -47,16 +54,4 @@ export const upgrade: Upgrade = (pairs) => {
       .filter((name) => !name.startsWith("t5-change"));
     pairs.set(key, questions.join());
   }
-  upgradeSlide(pairs, {
-    objectives: 1,
-    world: 4,
-    curves: 5,
-    shortcut: 10,
-    density: 12,
-    t5: 14,
-    abilities: 17,
-    probes: 23,
-    bridge: 26,
-    claims: 28,
-  });
-};
+}

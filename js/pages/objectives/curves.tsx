@@ -1,14 +1,14 @@
 /** Learning curves. Every seed is drawn, thinly, behind the median. */
-import { More } from "../../figures/controls";
+import { type Bound, Slider, Toggle } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { brief, fixed, percent, whole } from "../../figures/format";
 import { type Colour, DASHES, Legend } from "../../figures/legend";
 import { type Axis, LineChart, type Point, type Rule, type Series } from "../../figures/lines";
 import type { Sheet } from "../../figures/sheet";
 import type { Change, Recipe } from "../../models/manifest";
-import { oneOf } from "../../shell/codecs";
+import { flag, oneOf, whole as wholeCodec } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { conditions } from "./conditions";
+import { conditions, MoreChoices } from "./conditions";
 import { Panel, Pick } from "./parts";
 import {
   type Checkpoint,
@@ -101,12 +101,16 @@ const groupOf = (model: Model, name: World, recipe: Recipe = "classic"): Group =
   runs: runsOf(model, name, recipe),
 });
 
+const PANEL = { height: 135, bare: true };
+const panelsCaption = (up: string, along: Cost, rest: string) =>
+  `${t("axes", { up, along: t(`axis_${along}`) })} ${rest}`;
+
 function AccuracyPanel({ title, groups, world }: { title: string; groups: Group[]; world: World }) {
   return (
     <Panel title={title}>
       <LineChart
         label={t("curvesLabel", { models: title })}
-        height={195}
+        {...PANEL}
         x={costAxis(groups, "step")}
         y={accuracyAxis(t("ratingHeldOut"))}
         series={withMedians(groups, "step", () => "accuracy")}
@@ -116,42 +120,61 @@ function AccuracyPanel({ title, groups, world }: { title: string; groups: Group[
   );
 }
 
+const STEPS = [50, 100, 150, 200, 250, 300, 500, 1000, 1500, 2500];
+const untilField = (figure: string) => field(`${figure}.until`, STEPS[0], wholeCodec(10, 1e6));
+const Until = ({ value }: { value: Bound<number> }) => (
+  <Slider label={t("trainedFor")} value={value} stops={STEPS} show={whole} />
+);
+const upTo = (runs: Run[], last: number) =>
+  runs.map((run) => ({ ...run, curve: run.curve.filter(({ step }) => step <= last) }));
+
 const curves = conditions("curves");
+const curvesUntil = untilField("curves");
 
 export function Curves() {
-  const groups = MODELS.map((model) => groupOf(model, curves.world.value, curves.recipe.value));
+  const groups = MODELS.map((model) => ({
+    label: t(model),
+    colour: model,
+    runs: upTo(curves.runs(model), curvesUntil.value),
+  }));
   const seen = reviews.value === "seen";
   return (
     <Figure
       name="curves"
       title={t("curvesTitle", { runs: curves.named() })}
       source="stored"
-      settings={() => ({ ...curves.settings(), axis: cost.value, reviews: reviews.value })}
+      settings={() => ({
+        ...curves.settings(),
+        axis: cost.value,
+        reviews: reviews.value,
+        until: curvesUntil.value,
+      })}
       data={() => sheetOf(groups)}
       controls={
         <>
-          <Pick label="against" value={cost} among={COSTS} />
-          <curves.PickRecipe />
-          <More summary={t("more")}>
-            <div class="row">
-              <curves.PickWorld />
-              <Pick label="reviews" value={reviews} among={REVIEWS} />
-            </div>
-          </More>
+          <Until value={curvesUntil} />
+          <MoreChoices>
+            <Pick label="against" value={cost} among={COSTS} />
+            <curves.PickRecipe />
+            <curves.PickWorld />
+            <Pick label="reviews" value={reviews} among={REVIEWS} />
+          </MoreChoices>
         </>
       }
-      caption={t("medianCaption")}
+      caption={panelsCaption(t(seen ? "ratingSeen" : "ratingHeldOut"), cost.value, t("medianCaption"))}
     >
       <div class="panels two">
         {groups.map((group) => (
           <Panel key={group.label} title={group.label}>
             <LineChart
               label={t("curvesLabel", { models: group.label })}
-              height={200}
+              {...PANEL}
               x={costAxis(groups, cost.value)}
               y={accuracyAxis(t(seen ? "ratingSeen" : "ratingHeldOut"))}
               series={withMedians([group], cost.value, () => (seen ? "seen_accuracy" : "accuracy"))}
-              rules={baselines(curves.world.value)}
+              rules={baselines(curves.world.value).map((rule) =>
+                group.colour === "t5" ? rule : { y: rule.y },
+              )}
             />
           </Panel>
         ))}
@@ -160,6 +183,8 @@ export function Curves() {
   );
 }
 
+const sparseShown = field("density.sparse", false, flag);
+
 export function Density() {
   const sparse: Group = {
     label: t("sparse"),
@@ -167,7 +192,11 @@ export function Density() {
     dash: DASHES[1],
     runs: runsOf("gpt", "course", "sparse"),
   };
-  const groups = [groupOf("gpt", "course"), sparse, { ...groupOf("bert", "course"), dash: DASHES[3] }];
+  const groups = [
+    groupOf("gpt", "course"),
+    ...(sparseShown.value ? [sparse] : []),
+    { ...groupOf("bert", "course"), dash: DASHES[3] },
+  ];
   return (
     <Figure
       name="density"
@@ -175,13 +204,20 @@ export function Density() {
       source="stored"
       settings={() => ({ world: "course", axis: cost.value })}
       data={() => sheetOf(groups)}
-      controls={<Pick label="against" value={cost} among={COSTS} />}
+      controls={
+        <>
+          <Toggle label={t("showSparse")} value={sparseShown} />
+          <MoreChoices>
+            <Pick label="against" value={cost} among={COSTS} />
+          </MoreChoices>
+        </>
+      }
       caption={t("medianCaption")}
     >
       <Legend keys={groups} />
       <LineChart
         label={t("curvesLabel", { models: groups.map(({ label }) => label).join(t("comma")) })}
-        height={340}
+        height={280}
         x={costAxis(groups, cost.value)}
         y={accuracyAxis(t("ratingHeldOut"))}
         series={withMedians(groups, cost.value, () => "accuracy")}
@@ -192,13 +228,20 @@ export function Density() {
 }
 
 const losses = conditions("loss");
+const lossUntil = untilField("loss");
+/** From this step on the chart closes in on the floor. */
+const LEVELLED = 200;
 
 export function LineLoss() {
-  const runs = losses.runs("gpt");
+  const runs = upTo(losses.runs("gpt"), lossUntil.value);
   const { floor } = stored.baselines[losses.world.value];
   const heldOut: Group = { label: t("heldOut"), colour: "gpt", runs };
   const groups: Group[] = [heldOut, { label: t("seen"), colour: "ink", dash: DASHES[2], runs }];
-  const [lowest, ceiling] = [0.45, 0.65];
+  const first = runs.map(({ curve }) => curve[0].line_loss);
+  const close = lossUntil.value >= LEVELLED;
+  const [lowest, ceiling] = close
+    ? [0.45, 0.65]
+    : [0, Math.ceil(Math.max(...first, ...runs.map(({ curve }) => curve[0].seen_line_loss)))];
   const series = withMedians(groups, "step", (group) => (group === heldOut ? "line_loss" : "seen_line_loss"));
   return (
     <Figure
@@ -214,11 +257,14 @@ export function LineLoss() {
       })}
       controls={
         <>
-          <losses.PickRecipe />
-          <losses.PickWorld />
+          <Until value={lossUntil} />
+          <MoreChoices>
+            <losses.PickRecipe />
+            <losses.PickWorld />
+          </MoreChoices>
         </>
       }
-      caption={t("lossCaption", { first: fixed(median(runs.map(({ curve }) => curve[0].line_loss)), 1) })}
+      caption={close ? t("lossCaption", { first: fixed(median(first), 1) }) : t("medianCaption")}
     >
       <Legend keys={groups} />
       <LineChart
@@ -229,19 +275,23 @@ export function LineLoss() {
           ...line,
           points: line.points.filter(([, loss]) => loss >= lowest && loss <= ceiling),
         }))}
-        rules={[{ y: floor, under: true, label: t("floor", { floor: fixed(floor) }) }]}
+        rules={close ? [{ y: floor, under: true, label: t("floor", { floor: fixed(floor) }) }] : []}
+        height={260}
       />
     </Figure>
   );
 }
 
 const compared = conditions("recipes");
+const modernShown = field("recipes.modern", false, flag);
 
 export function Recipes() {
   const world = compared.world.value;
   const both = (model: Model): Group[] => [
     { ...groupOf(model, world), label: `${t(model)} · ${t("classic")}`, colour: "muted", dash: DASHES[1] },
-    { ...groupOf(model, world, "modern"), label: `${t(model)} · ${t("modern")}` },
+    ...(modernShown.value
+      ? [{ ...groupOf(model, world, "modern"), label: `${t(model)} · ${t("modern")}` }]
+      : []),
   ];
   return (
     <Figure
@@ -250,8 +300,15 @@ export function Recipes() {
       source="stored"
       settings={() => ({ world })}
       data={() => sheetOf(MODELS.flatMap(both))}
-      controls={<compared.PickWorld />}
-      caption={t("recipesCaption")}
+      controls={
+        <>
+          <Toggle label={t("showModern")} value={modernShown} />
+          <MoreChoices>
+            <compared.PickWorld />
+          </MoreChoices>
+        </>
+      }
+      caption={panelsCaption(t("ratingHeldOut"), "step", t("recipesCaption"))}
     >
       <div class="panels two">
         {MODELS.map((model) => (
@@ -265,12 +322,13 @@ export function Recipes() {
 const ABLATED = ["bert", "t5"] as const;
 const CHANGES: Change[] = ["positions", "scale", "optimizer"];
 const ablated = field("ablated", "t5", oneOf(ABLATED));
+const removed = field("removed", false, flag);
 
 export function Ablation() {
   const model = ablated.value;
-  const groups = (["modern", ...CHANGES.map((change) => `without_${change}` as const)] as const).map(
-    (name): Group => ({ label: t(name), colour: model, runs: runsOf(model, "course", name) }),
-  );
+  const groups = (
+    ["modern", ...(removed.value ? CHANGES : []).map((change) => `without_${change}` as const)] as const
+  ).map((name): Group => ({ label: t(name), colour: model, runs: runsOf(model, "course", name) }));
   return (
     <Figure
       name="ablation"
@@ -278,8 +336,15 @@ export function Ablation() {
       source="stored"
       settings={() => ({ world: "course", model })}
       data={() => sheetOf(groups)}
-      controls={<Pick label="model" value={ablated} among={ABLATED} />}
-      caption={t("medianCaption")}
+      controls={
+        <>
+          <Toggle label={t("showRemoved")} value={removed} />
+          <MoreChoices>
+            <Pick label="model" value={ablated} among={ABLATED} />
+          </MoreChoices>
+        </>
+      }
+      caption={panelsCaption(t("ratingHeldOut"), "step", t("medianCaption"))}
     >
       <div class="panels two">
         {groups.map((group) => (

@@ -6,6 +6,7 @@ import { paint } from "../../figures/legend";
 import { useWidth } from "../../figures/measure";
 import { oneOf, whole } from "../../shell/codecs";
 import { field } from "../../shell/link";
+import { slide } from "../../shell/view";
 import { Pick } from "./parts";
 import { type Draw, MODELS, type Model, stored, t } from "./results";
 
@@ -37,8 +38,9 @@ function Grid({ shown }: { shown: Draw }) {
   const rows = positions(shown);
   const cell = Math.min(PITCH + 3, (width - 2 * SIDE) / rows.length);
   // Every draw takes the same height, so that nothing below the figure moves.
-  const pitch = (PITCH * REVIEW.length + 3 * (MOST_ROWS - REVIEW.length)) / rows.length;
-  const headed = cell >= 13;
+  const pitch =
+    (slide.value ? 14 * MOST_ROWS : PITCH * REVIEW.length + 3 * (MOST_ROWS - REVIEW.length)) / rows.length;
+  const headed = cell >= 13 && !slide.value;
   const left = (width - cell * rows.length) / 2;
   const [right, top] = [width - left, headed ? 96 : 44];
   const bottom = top + pitch * rows.length;
@@ -127,9 +129,11 @@ export function Example() {
       controls={
         <>
           <Pick label="model" value={model} among={MODELS} />
-          <Button disabled={model.value === "gpt"} onClick={() => (draw.value = (draw.value + 1) % DRAWS)}>
-            {t("drawAgain")}
-          </Button>
+          {model.value !== "gpt" && (
+            <div class="off-slides">
+              <Button onClick={() => (draw.value = (draw.value + 1) % DRAWS)}>{t("drawAgain")}</Button>
+            </div>
+          )}
         </>
       }
       caption={`${t(`about_${model.value}`)} ${t("exampleCaption", { scored })}`}

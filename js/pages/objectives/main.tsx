@@ -1,10 +1,13 @@
 import { start } from "../../shell/start";
 import { Fills, Flips, Outputs, Writing } from "./abilities";
 import { Architectures } from "./architectures";
+import { OneClaim } from "./claim";
 import { upgrade } from "./conditions";
 import { Ablation, Curves, Density, LineLoss, Recipes } from "./curves";
 import { Example } from "./example";
 import { HiddenProbes, Probes } from "./probes";
+import { Published } from "./published";
+import { Review } from "./review";
 import { ExactSampling } from "./sampling";
 import { AblationTable, claimsAbout, Summary } from "./tables";
 
@@ -12,6 +15,7 @@ start(
   {
     architectures: Architectures,
     example: Example,
+    review: Review,
     curves: Curves,
     summary: Summary,
     "line-loss": LineLoss,
@@ -26,8 +30,40 @@ start(
     probes: Probes,
     "probes-hidden": HiddenProbes,
     "exact-sampling": ExactSampling,
+    published: Published,
+    claim: OneClaim,
     "claims-learning": claimsAbout("learning"),
     "claims-abilities": claimsAbout("abilities"),
   },
-  { upgrade },
+  {
+    upgrade,
+    slideNumbers: [
+      {
+        objectives: 1,
+        world: 4,
+        curves: 5,
+        shortcut: 10,
+        density: 12,
+        t5: 14,
+        abilities: 17,
+        probes: 23,
+        bridge: 26,
+        claims: 28,
+      },
+      {
+        architectures: 1,
+        objectives: 2,
+        world: 5,
+        curves: 6,
+        density: 11,
+        shortcut: 13,
+        abilities: 15,
+        probes: 20,
+        t5: 23,
+        large: 28,
+        bridge: 29,
+        claims: 31,
+      },
+    ],
+  },
 );

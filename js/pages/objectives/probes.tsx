@@ -1,15 +1,15 @@
 /** Linear probes, alone and beside the comparisons that say what they mean. */
 import type { ComponentChildren } from "preact";
 import { type Bar, BarChart } from "../../figures/bars";
-import { Choice } from "../../figures/controls";
+import { Choice, Toggle } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { fixed, percent } from "../../figures/format";
 import type { Colour } from "../../figures/legend";
 import type { ExportedSettings, Sheet } from "../../figures/sheet";
 import type { Recipe } from "../../models/manifest";
-import { oneOf } from "../../shell/codecs";
+import { flag, oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { conditions } from "./conditions";
+import { conditions, MoreChoices } from "./conditions";
 import { Panel, seedBar } from "./parts";
 import { MODELS, mean, type ReadOut, type Repeats, runsOf, SEEDS, t, WORLDS, type World } from "./results";
 
@@ -25,13 +25,16 @@ interface Shown {
 }
 
 const COUNTS = Object.keys(runsOf("gpt", "course")[0].probe_bag_of_words);
-const count = field("k", COUNTS[COUNTS.length - 1], oneOf(COUNTS));
+const count = field("k", COUNTS[0], oneOf(COUNTS));
+
+const everyReadOut = field("readouts", false, flag);
 
 const probesOf = (kind: Kind, name: World, recipe: Recipe): Probe[] =>
   MODELS.flatMap((model) => {
     const runs = runsOf(model, name, recipe);
-    return (Object.keys(runs[0][kind]) as ReadOut[]).map((readOut) => ({
-      label: `${t(model)} · ${t(`read_${readOut}`)}`,
+    const readOuts = everyReadOut.value ? (Object.keys(runs[0][kind]) as ReadOut[]) : (["mean"] as const);
+    return readOuts.map((readOut) => ({
+      label: everyReadOut.value ? `${t(model)} · ${t(`read_${readOut}`)}` : t(model),
       colour: model,
       seeds: runs.map((run) => run[kind][readOut]),
     }));
@@ -69,9 +72,12 @@ function Probed(props: {
   name: string;
   title: string;
   panels: Shown[];
+  /** Stands in view, in place of the number of labels. */
+  control?: ComponentChildren;
   controls: ComponentChildren;
   settings: ExportedSettings;
 }) {
+  const labels = <Choice label={t("labels")} value={count} options={COUNTS.map((k) => [k, k] as const)} />;
   return (
     <Figure
       name={props.name}
@@ -81,8 +87,12 @@ function Probed(props: {
       data={() => sheetOf(props.panels)}
       controls={
         <>
-          <Choice label={t("labels")} value={count} options={COUNTS.map((k) => [k, k] as const)} />
-          {props.controls}
+          {props.control ?? labels}
+          <MoreChoices>
+            {props.control && labels}
+            {props.controls}
+            <Toggle label={t("everyReadOut")} value={everyReadOut} />
+          </MoreChoices>
         </>
       }
       caption={t("probesCaption")}
@@ -128,16 +138,22 @@ export function Probes() {
   );
 }
 
+const covered = field("hidden.covered", false, flag);
+
 export function HiddenProbes() {
   const recipe = hidden.recipe.value;
-  const panels = WORLDS.map((name) => ({ title: t(name), probes: probesOf("probes_hidden", name, recipe) }));
-  const title = t("hiddenTitle", { runs: t(recipe) });
+  const panels = WORLDS.map((name) => ({
+    title: t(name),
+    probes: probesOf(covered.value ? "probes_hidden" : "probes", name, recipe),
+  }));
+  const title = t(covered.value ? "hiddenTitle" : "inViewTitle", { runs: t(recipe), labels: count.value });
   return (
     <Probed
       name="probes-hidden"
       title={title}
       panels={panels}
-      settings={{ recipe }}
+      settings={{ recipe, hidden: covered.value }}
+      control={<Toggle label={t("hideAdjective")} value={covered} />}
       controls={<hidden.PickRecipe />}
     />
   );

@@ -79,6 +79,10 @@ export const stored = boot.data as {
   summary: Record<Recipe, Record<World, Sheet>>;
   ablation: Sheet;
   claims: Record<"learning" | "abilities", Sheet>;
+  tested: Record<string, { claim: string; test: string; verdict: string; seeds: [string, boolean][] }>;
+  review: { tokens: string[]; choices: Record<string, { at: number; words: string[] }>; truths: string[] };
+  /** Trained both ways, and from left to right. */
+  published: Record<"MRPC" | "SQuAD", number[]>;
 };
 
 export const MODELS = Object.keys(stored.draws) as Model[];

@@ -1,5 +1,5 @@
 /** The trained GPT under a temperature slider: exact chances, with samples as the check. */
-import { More, Slider } from "../../figures/controls";
+import { Slider } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { fixed, probability, whole } from "../../figures/format";
 import { DASHES, Legend } from "../../figures/legend";
@@ -7,7 +7,8 @@ import { type Axis, LineChart, type Point, type Series } from "../../figures/lin
 import type { Codec } from "../../shell/codecs";
 import { oneOf } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { conditions } from "./conditions";
+import { slide } from "../../shell/view";
+import { conditions, MoreChoices } from "./conditions";
 import { Lines } from "./parts";
 import { type Run, runsOf, stored, t } from "./results";
 
@@ -29,13 +30,14 @@ export function ExactSampling() {
   const runs = sampling.runs("gpt");
   const { exact, sampled } = sampling.run("gpt").bridge;
   const now = exact[STOPS.indexOf(temperature.value)];
-  const away = ({ temperature: at }: { temperature: number }) => Math.abs(at - temperature.value);
-  const nearest = sampled.reduce((best, each) => (away(each) < away(best) ? each : best));
+  // The curves are drawn as far as the slider has come.
+  const reached = (point: { temperature: number }) => point.temperature <= temperature.value;
+  const nearest = sampled.findLast(reached) ?? sampled[0];
   const all = stored.baselines[sampling.world.value].true_lines;
 
   const x: Axis = { label: t("temperature"), domain: [0, STOPS[STOPS.length - 1]] };
   const curve = (points: Exact[], of: (point: Exact) => number) =>
-    points.map((p): Point => [p.temperature, of(p)]);
+    points.filter(reached).map((p): Point => [p.temperature, of(p)]);
   const seeds = (of: (point: Exact) => number): Series[] => [
     ...runs.map((run): Series => ({ points: curve(run.bridge.exact, of), colour: "gpt", faint: true })),
     { points: curve(exact, of), colour: "gpt" },
@@ -69,13 +71,11 @@ export function ExactSampling() {
             stops={STOPS}
             show={(at) => fixed(at, 1)}
           />
-          <More summary={t("more")}>
-            <div class="row">
-              <sampling.PickSeed />
-              <sampling.PickRecipe />
-              <sampling.PickWorld />
-            </div>
-          </More>
+          <MoreChoices>
+            <sampling.PickSeed />
+            <sampling.PickRecipe />
+            <sampling.PickWorld />
+          </MoreChoices>
         </>
       }
     >
@@ -90,7 +90,7 @@ export function ExactSampling() {
           </p>
           <LineChart
             label={t("chanceOfLine")}
-            height={235}
+            height={slide.value ? 190 : 235}
             x={x}
             y={{ label: t("chanceOfLine"), domain: [0, 1] }}
             series={[
@@ -99,17 +99,19 @@ export function ExactSampling() {
             ]}
             rules={[{ x: now.temperature }]}
             overlay={(scale) =>
-              sampled.flatMap((check) =>
-                [check.valid, check.true].map((share, i) => (
-                  <circle
-                    key={`${check.temperature} ${i}`}
-                    class="dot check"
-                    cx={scale.x(check.temperature)}
-                    cy={scale.y(share)}
-                    r={3.5}
-                  />
-                )),
-              )
+              sampled
+                .filter(reached)
+                .flatMap((check) =>
+                  [check.valid, check.true].map((share, i) => (
+                    <circle
+                      key={`${check.temperature} ${i}`}
+                      class="dot check"
+                      cx={scale.x(check.temperature)}
+                      cy={scale.y(share)}
+                      r={3.5}
+                    />
+                  )),
+                )
             }
           />
         </div>
@@ -119,7 +121,7 @@ export function ExactSampling() {
           </p>
           <LineChart
             label={t("variety")}
-            height={235}
+            height={slide.value ? 190 : 235}
             x={x}
             y={{ label: t("variety"), domain: [0, all * 1.1], format: whole }}
             series={seeds(variety)}
@@ -134,8 +136,10 @@ export function ExactSampling() {
           { label: t("sampledKey", { samples: whole(nearest.samples) }), colour: "sampled", mark: "dot" },
         ]}
       />
-      <p class="panel-title">{t("sampledAt", { t: fixed(nearest.temperature, 1) })}</p>
-      <Lines lines={nearest.examples.slice(0, 3)} />
+      <div class="off-slides">
+        <p class="panel-title">{t("sampledAt", { t: fixed(nearest.temperature, 1) })}</p>
+        <Lines lines={nearest.examples.slice(0, 3)} />
+      </div>
     </Figure>
   );
 }

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { DataTable, Figure } from "../../figures/figure";
 import type { ExportedSettings, Sheet } from "../../figures/sheet";
-import { conditions } from "./conditions";
+import { conditions, MoreChoices } from "./conditions";
 import { stored, t } from "./results";
 
 interface Props {
@@ -34,7 +34,9 @@ export const Summary = () => (
     controls={
       <>
         <summary.PickRecipe />
-        <summary.PickWorld />
+        <MoreChoices>
+          <summary.PickWorld />
+        </MoreChoices>
       </>
     }
   />

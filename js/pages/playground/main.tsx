@@ -7,6 +7,7 @@ import { attentionFigure } from "./attention";
 import { candidatesFigure } from "./candidates";
 import { job, train } from "./console";
 import { forgetWork, keepWork } from "./kept_work";
+import { mistakeFigure } from "./mistake";
 import { OwnText } from "./own_text";
 import { t } from "./page";
 import { own, reviews } from "./query";
@@ -26,6 +27,7 @@ else {
       attention: attentionFigure(),
       writing: writingFigure("writing", reviews, ""),
       training: trainingFigure("training", reviewRuns),
+      mistake: mistakeFigure(),
       corpus: OwnText,
       forget: () => (
         <Button id="forget" onClick={() => confirm(t("forgetSure")) && forgetWork()}>
@@ -36,7 +38,13 @@ else {
       "own-answers": answersFigure("own-answers", own),
       "own-writing": writingFigure("own-writing", own, "own-"),
     },
-    { upgrade },
+    {
+      upgrade,
+      slideNumbers: [
+        { ask: 1, look: 3, write: 4, "race-them": 5, "your-text": 8, "ask-own": 10 },
+        { "race-them": 1, ask: 4, look: 6, write: 7, "your-text": 8, "ask-own": 10 },
+      ],
+    },
   );
   void keepWork();
   carryWorkAcrossLanguages();

@@ -80,7 +80,8 @@ function exampleFrom({ heldOut, vocabulary }: Corpus): string[] {
   return words;
 }
 
-const lessonText = () => [...document.querySelectorAll(".chapter > p")].map((p) => p.textContent).join("\n");
+const lessonText = () =>
+  [...document.querySelectorAll(".story :is(p, li):not(.verdict)")].map((p) => p.textContent).join("\n");
 
 function onPaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData("text/plain") ?? "";

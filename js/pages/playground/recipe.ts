@@ -3,8 +3,7 @@ import { batch } from "@preact/signals";
 import { bound } from "../../figures/controls";
 import type { NumericSetting, Recipe, RunSettings } from "../../models/manifest";
 import * as codecs from "../../shell/codecs";
-import { field, type Upgrade } from "../../shell/link";
-import { upgradeSlide } from "../../shell/present";
+import { field } from "../../shell/link";
 import { manifest } from "./page";
 
 export const LONGEST_SEED = 40;
@@ -77,12 +76,11 @@ export function settingFields(prefix: string, budget: Partial<RunSettings>) {
 }
 
 /** Version 1 had one recipe: today's classic, with smaller embeddings. */
-export const upgrade: Upgrade = (pairs) => {
+export function upgrade(pairs: Map<string, string>): void {
   const { steps, learning_rate: rate, positions, optimizer } = manifest.defaults;
   const meant = { rate, positions, optimizer, scale: "tiny" };
   const own = Object.entries(meant).map(([key, value]) => [`own-${key}`, value] as const);
   for (const [key, value] of [...Object.entries({ ...meant, steps }), ...own])
     if (!pairs.has(key)) pairs.set(key, String(value));
   if ((pairs.get("weights") ?? "trained") === "trained") pairs.set("weights", "classic");
-  upgradeSlide(pairs, { ask: 1, look: 3, write: 4, "race-them": 5, "your-text": 8, "ask-own": 10 });
-};
+}

@@ -7,7 +7,7 @@ import { DASHES, Legend } from "../../figures/legend";
 import type { Model } from "../../models/manifest";
 import { Refusal } from "../../models/refusal";
 import { MAX_WEIGHTS_BYTES, readWeights, writeWeights } from "../../models/weights";
-import { goToPart } from "../../shell/start";
+import { goToPart } from "../../shell/place";
 import { explain, given, manifest, t, WORLDS, type World } from "./page";
 import { showLine } from "./parts";
 import { askAbout, attentionModel, weights } from "./query";

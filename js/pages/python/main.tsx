@@ -1,5 +1,6 @@
 import { Button } from "../../figures/controls";
 import { download } from "../../figures/download";
+import { DataTable, Figure } from "../../figures/figure";
 import { expose } from "../../shell/boot";
 import { start } from "../../shell/start";
 import { CellView } from "./cell";
@@ -14,15 +15,40 @@ function saveNotebook(): void {
   download(file, JSON.stringify({ ...content, cells: edited }, null, 1), "application/x-ipynb+json");
 }
 
-start({
-  ...Object.fromEntries(cells.map((cell) => [cell.code.name, () => <CellView cell={cell} />])),
-  compare: Compare,
-  notebook: () => (
-    <Button id="save-notebook" onClick={saveNotebook}>
-      {t("saveNotebook")}
-    </Button>
-  ),
-});
+function Notebook() {
+  const sheet = {
+    columns: [t("cellColumn"), t("codeColumn")],
+    rows: cells.map(({ title, code }) => [title, t(code.edited ? "edited" : "unedited")]),
+  };
+  return (
+    <Figure
+      name="notebook"
+      title={t("notebookHolds")}
+      source="live"
+      data={() => sheet}
+      controls={
+        <Button id="save-notebook" primary onClick={saveNotebook}>
+          {t("saveNotebook")}
+        </Button>
+      }
+    >
+      <DataTable sheet={sheet} label={t("notebookHolds")} prose />
+    </Figure>
+  );
+}
+
+start(
+  {
+    ...Object.fromEntries(cells.map((cell) => [cell.code.name, () => <CellView cell={cell} />])),
+    compare: Compare,
+    notebook: Notebook,
+  },
+  {
+    slideNumbers: [
+      { start: 1, decoders: 3, measuring: 6, "your-sampler": 8, api: 10, "same-bits": 11, jupyter: 12 },
+    ],
+  },
+);
 
 for (const { code } of cells) code.resume();
 // A link opened in this tab replaces only the cells that it has code for.

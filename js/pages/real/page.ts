@@ -25,6 +25,7 @@ export const data = boot.data as {
   widths: number[];
   trees: string[];
   held: number[];
+  example: number;
   tallies: { length: number; missed: number[] }[];
   cases: {
     prompt: string;
@@ -43,8 +44,8 @@ export const trees = data.trees.map((text) => {
 });
 
 /** Which stored tree a figure shows, counted from 1 in the link under `key`. */
-export function chooseTree(key: string) {
-  const number = field(key, 1, whole(1, trees.length));
+export function chooseTree(key: string, first = 1) {
+  const number = field(key, first, whole(1, trees.length));
   return {
     tree: computed(() => trees[number.value - 1]),
     select: {

@@ -1,18 +1,21 @@
 /** Greedy's continuation beside the exact one, token by token, over the whole vocabulary. */
-import { Select } from "../../figures/controls";
+import { Select, Toggle } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { fixed, probability, showToken, whole } from "../../figures/format";
 import { paint } from "../../figures/legend";
+import { flag } from "../../shell/codecs";
+import { field } from "../../shell/link";
 import { chooseTree, data, t } from "./page";
 
-const { tree, select } = chooseTree("path");
+const { tree, select } = chooseTree("path", data.example + 1);
+const searched = field("searched", false, flag);
 
 export function PathsFigure() {
   const { prompt, greedy, likeliest } = tree.value.source;
   const paths = [
     { ...greedy, name: t("greedy"), colour: "greedy" as const },
     { ...likeliest, name: t(likeliest.proven ? "likeliest" : "bestFound"), colour: "map" as const },
-  ];
+  ].slice(0, searched.value ? 2 : 1);
   const same = JSON.stringify(greedy.tokens) === JSON.stringify(likeliest.tokens);
   const values = {
     ratio: fixed(likeliest.probability / greedy.probability, 2),
@@ -30,8 +33,13 @@ export function PathsFigure() {
         ),
       })}
       settings={() => ({ model: data.model, prompt })}
-      controls={<Select id="path" {...select} />}
-      caption={t(same ? "pathsSame" : "pathsDiffer", values)}
+      controls={
+        <>
+          <Select id="path" {...select} />
+          <Toggle label={t("search")} value={searched} />
+        </>
+      }
+      caption={searched.value && t(same ? "pathsSame" : "pathsDiffer", values)}
     >
       {paths.map(({ name, colour, tokens, steps, probability: joint }) => (
         <div key={name} class="real-path" data-path={colour}>
@@ -48,7 +56,7 @@ export function PathsFigure() {
             ))}
           </div>
           <div class="product" style={paint(colour)}>
-            <i style={{ width: `${(100 * joint) / likeliest.probability}%` }} />
+            <i style={{ width: `${(100 * joint) / paths[paths.length - 1].probability}%` }} />
             <b>= {probability(joint, 4)}</b>
           </div>
         </div>

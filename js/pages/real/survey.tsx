@@ -1,5 +1,5 @@
 /** How often each decoder missed the exact answer, and the cases behind those counts. */
-import { Choice } from "../../figures/controls";
+import { Choice, Slider } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { probability } from "../../figures/format";
 import { DASHES, paint } from "../../figures/legend";
@@ -13,13 +13,16 @@ const [shortest, longest] = [lengths[0], lengths[lengths.length - 1]];
 const prompts = data.cases.length / lengths.length;
 const length = field("length", trees[0].table.depth, whole(shortest, longest));
 
+const until = field("misses.until", shortest, whole(shortest, longest));
+
 export function MissesFigure() {
+  const tallies = data.tallies.filter((tally) => tally.length <= until.value);
   const series = data.widths.map((width, i) => ({
     label: decoderName(width),
     colour: width === 1 ? ("greedy" as const) : ("beam" as const),
     dash: DASHES[i],
     dots: true,
-    points: data.tallies.map(({ length, missed }) => [length, missed[i]] as const),
+    points: tallies.map(({ length, missed }) => [length, missed[i]] as const),
   }));
   return (
     <Figure
@@ -28,16 +31,17 @@ export function MissesFigure() {
       source="stored"
       data={() => ({
         columns: [t("length"), ...data.widths.map(decoderName)],
-        rows: data.tallies.map(({ length, missed }) => [length, ...missed]),
+        rows: tallies.map(({ length, missed }) => [length, ...missed]),
       })}
       settings={() => ({ model: data.model, prompts })}
+      controls={<Slider label={t("length")} value={until} stops={lengths} />}
     >
       <LineChart
         label={t("missesTitle")}
         x={{ label: t("length"), domain: [shortest - 0.2, longest + 0.05], ticks: lengths }}
         y={{ label: t("missedOf", { prompts }), domain: [0, prompts] }}
         series={series}
-        height={340}
+        height={300}
         overlay={({ x, y }) =>
           series.flatMap(({ points, colour }) =>
             points.map(([at, count]) => (

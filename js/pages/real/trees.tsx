@@ -2,15 +2,15 @@
 import { computed } from "@preact/signals";
 import { find } from "../../decoding/table";
 import { BarChart } from "../../figures/bars";
-import { Button, bound, Select } from "../../figures/controls";
+import { Button, bound, Select, Toggle } from "../../figures/controls";
 import { download } from "../../figures/download";
 import { Figure } from "../../figures/figure";
 import { percent, probability } from "../../figures/format";
 import { stepName } from "../../figures/naming";
 import { Tree, treeSheet } from "../../figures/tree";
-import { listOf, packedText, whole } from "../../shell/codecs";
-import { field } from "../../shell/link";
-import { pageLink } from "../../shell/start";
+import { flag, listOf, packedText, whole } from "../../shell/codecs";
+import { field, pageLink } from "../../shell/link";
+import { slide } from "../../shell/view";
 import { chooseTree, data, t, trees } from "./page";
 
 const { tree, select } = chooseTree("prompt");
@@ -49,12 +49,17 @@ export function TreeFigure() {
       data={sheet}
       settings={() => ({ model: data.model, prompt: source.prompt, branch: source.branch })}
       caption={t("treeCaption")}
+      tools={
+        <Button onClick={() => download(`tree-${select.value.value}.json`, text, "application/json")}>
+          {t("saveTable")}
+        </Button>
+      }
       controls={
         <>
           <Select id="prompt" {...select} value={choosePrompt} />
           <a
             id="open-in-lab"
-            class="button"
+            class="button off-slides"
             href={pageLink("decoding", {
               table: packedText(text.length).write(text),
               marks: 1,
@@ -63,9 +68,6 @@ export function TreeFigure() {
           >
             {t("openInLab")}
           </a>
-          <Button onClick={() => download(`tree-${select.value.value}.json`, text, "application/json")}>
-            {t("saveTable")}
-          </Button>
         </>
       }
     >
@@ -73,6 +75,7 @@ export function TreeFigure() {
       <Tree
         table={table}
         opened={opened}
+        lines={slide.value ? 7 : undefined}
         explainStep={explainStep}
         rowNote={(node) => (node ? t("kept", { mass: percent(kept(node)) }) : "")}
       />
@@ -80,8 +83,12 @@ export function TreeFigure() {
   );
 }
 
+const everyTree = field("held.all", false, flag);
+
 export function HeldFigure() {
-  const rows = trees.map(({ source }, i): [string, number] => [source.prompt, data.held[i]]);
+  const rows = trees
+    .slice(0, everyTree.value ? undefined : 2)
+    .map(({ source }, i): [string, number] => [source.prompt, data.held[i]]);
   return (
     <Figure
       name="real-held"
@@ -89,6 +96,7 @@ export function HeldFigure() {
       source="stored"
       data={() => ({ columns: [t("prompt"), t("heldColumn")], rows })}
       settings={() => ({ model: data.model, branch: trees[0].source.branch })}
+      controls={<Toggle label={t("everyPrompt", { count: trees.length })} value={everyTree} />}
     >
       <BarChart
         label={t("heldTitle")}

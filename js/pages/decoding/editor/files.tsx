@@ -7,11 +7,11 @@ import { needsJson, writeTable } from "../../../decoding/writing";
 import { Button, bound, CopyField, FileButton, Select } from "../../../figures/controls";
 import { download } from "../../../figures/download";
 import { ENCODINGS } from "../../../figures/encodings";
+import { commandOf } from "../../../lab/controls";
+import { t } from "../../../lab/page";
 import { oneOf } from "../../../shell/codecs";
 import { field } from "../../../shell/link";
-import { goToPart } from "../../../shell/start";
-import { commandOf } from "../controls";
-import { t } from "../page";
+import { goToPart } from "../../../shell/place";
 import { draftProblem, outgrowsLink, replace, typed, workbench } from "../reader";
 import { attempt, refuse } from "./status";
 

@@ -1,6 +1,6 @@
 /** Editing row by row. The grid is a view of the table's text, so cells stay as they were typed. */
 import { batch, computed, signal, useSignal } from "@preact/signals";
-import Papa from "papaparse";
+import { csvFormatRows, csvParseRows } from "d3-dsv";
 import { useRef } from "preact/hooks";
 import { COLUMNS, cellsIn } from "../../../decoding/layouts";
 import { type Row, VERSION } from "../../../decoding/reading";
@@ -9,7 +9,7 @@ import { spell, spellToken } from "../../../decoding/table";
 import { rowsOf } from "../../../decoding/writing";
 import { Button } from "../../../figures/controls";
 import { whole } from "../../../figures/format";
-import { t } from "../page";
+import { t } from "../../../lab/page";
 import { draftProblem, endTyping, sketch, typed, write } from "../reader";
 
 const PAGE = 25;
@@ -38,7 +38,7 @@ function tokensIn(cell: string): string[] {
 /** CSV while that can hold the cells, and JSON once a token needs quotes. */
 function textOf(rows: Cells[]): string {
   if (!rows.some(([prefix, token]) => prefix.includes('"') || /["\s]/.test(token.trim()))) {
-    return `${Papa.unparse([HEADER, ...rows], { newline: "\n" })}\n`;
+    return `${csvFormatRows([HEADER, ...rows])}\n`;
   }
   const listed = rows
     .filter((cells) => cells.join("").trim())
@@ -57,7 +57,7 @@ interface Sheet {
 const numbered = (rows: Cells[], first: number): Sheet => ({ rows, lines: rows.map((_, i) => i + first) });
 
 function read(text: string): Sheet {
-  const [header, ...rows] = Papa.parse<Cells>(text.replace(/\n$/, ""), { delimiter: "," }).data;
+  const [header, ...rows] = csvParseRows(text.replace(/^\ufeff/, "")) as Cells[];
   const plain = (cells: Cells) => cells.length === HEADER.length && !cells.join("").includes('"');
   if (header?.join() === HEADER.join() && rows.every(plain)) return numbered(rows, 2);
   if (text.trim().startsWith("{")) return numbered(JSON.parse(text.trim()).rows.map(cellsOf), 1);

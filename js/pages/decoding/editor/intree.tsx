@@ -6,7 +6,7 @@ import { Button, useTyping } from "../../../figures/controls";
 import { showToken } from "../../../figures/format";
 import { nameOf, stepName, stepText } from "../../../figures/naming";
 import { inputWidth } from "../../../figures/tree_layout";
-import { t } from "../page";
+import { t } from "../../../lab/page";
 import { draftProblem, sketch, workbench } from "../reader";
 import { addBranch, addStep, canRemove, remove, removeLastStep, rename, setProbability } from "./edits";
 import { attempt, edit, refuse } from "./status";

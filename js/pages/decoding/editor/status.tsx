@@ -5,7 +5,7 @@ import { readTable } from "../../../decoding/reading";
 import type { Table } from "../../../decoding/table";
 import { writeTable } from "../../../decoding/writing";
 import { Button } from "../../../figures/controls";
-import { say, t } from "../page";
+import { say, t } from "../../../lab/page";
 import { draftProblem, dropDraft, partial, replace, typed, workbench, write } from "../reader";
 
 /** A change that was turned down before it made any text. It is shown until the text next changes. */

@@ -3,7 +3,7 @@ from typing import Any
 from likeliest.decoding import Table
 from likeliest.decoding.writing import write_table
 from likeliest.publish import experiments, numbers, presets
-from likeliest.publish.lessons import plain_table
+from likeliest.publish.markdown import plain_table
 from likeliest.publish.page import Edition, Page
 from likeliest.publish.pages import all_pages
 
@@ -17,6 +17,7 @@ def context(edition: Edition) -> dict[str, Any]:
     rows = [[sequence, numbers.probability(p)] for sequence, p in joint.items()]
     return {
         "joints": plain_table([edition.labels("shell.sequence"), edition.labels("shell.joint")], rows),
+        "edition": edition,
         "others": [page.name for page in all_pages() if page is not PAGE],
     }
 

@@ -10,11 +10,15 @@ from likeliest.objectives import recipe, world
 from likeliest.objectives.records import Record
 from likeliest.objectives.study import store
 from likeliest.objectives.study.plan import GROUPS
-from likeliest.publish.numbers import fixed, whole
+from likeliest.publish.numbers import band, fixed, whole
 from likeliest.publish.page import Edition, Page
+from likeliest.publish.pages.objectives import review
 from likeliest.publish.pages.objectives.claims import TOPICS, claims
-from likeliest.publish.pages.objectives.findings import LEARNED, Findings, band, baselines
+from likeliest.publish.pages.objectives.findings import LEARNED, Findings, baselines
 from likeliest.publish.pages.objectives.tables import Tables, span
+
+# Devlin et al. 2019, table 5: BERT-base, and the same trained left to right without next-sentence prediction.
+PUBLISHED = {"MRPC": (86.7, 77.5), "SQuAD": (88.5, 77.8)}
 
 
 @cache
@@ -43,6 +47,9 @@ def variables(found: Findings, edition: Edition) -> dict[str, Any]:
         "learned": LEARNED,
         "baselines": {name: baselines(name) for name in world.WORLDS},
         "verdicts": Counter(claim.verdict for claim in claims(found)),
+        "claims": {claim.name: claim for claim in claims(found)},
+        "published": PUBLISHED,
+        "is_true": review.is_true,
         "name": tables.t,
         "names": lambda models: tables.t("comma").join(map(tables.t, models)),
         "span": span,
@@ -63,6 +70,9 @@ def _data(edition: Edition) -> dict[str, Any]:
             each.recipe: {name: asdict(Tables(each, edition.labels).summary(name)) for name in world.WORLDS}
             for each in (found, found.modern)
         },
+        "review": review.data(),
+        "published": PUBLISHED,
+        "tested": {claim.name: tables.tested(claim) for claim in claims(found)},
         "ablation": asdict(tables.ablation()),
         "claims": {topic: asdict(tables.claims(topic)) for topic in TOPICS},
     }

@@ -17,11 +17,15 @@ class Claim:
     high: float | None = None
 
     @property
-    def upheld(self) -> int:
+    def by_seed(self) -> list[bool]:
         def within(value: float) -> bool:
             return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
-        return sum(within(round(settled(value), 2)) for value in self.values)  # as the page shows them
+        return [within(round(settled(value), 2)) for value in self.values]  # as the page shows them
+
+    @property
+    def upheld(self) -> int:
+        return sum(self.by_seed)
 
     @property
     def verdict(self) -> str:

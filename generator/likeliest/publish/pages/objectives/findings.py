@@ -1,7 +1,6 @@
 """The facts that the lesson states. Every number, ranking and right answer on its page comes from here."""
 
 import math
-from bisect import bisect
 from collections.abc import Callable, Iterable
 from statistics import mean, median
 from typing import Any
@@ -141,11 +140,6 @@ class Findings:
 
 def _at(points: list[Record], temperature: float) -> Any:
     return next(point for point in points if point["temperature"] == temperature)
-
-
-def band(value: float, *edges: float) -> int:
-    """Which of the ranges between `edges` holds the value: the right choice of a prediction."""
-    return bisect(edges, value)
 
 
 def baselines(name: str) -> dict[str, float]:

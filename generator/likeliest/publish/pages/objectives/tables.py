@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
+from typing import Any
 
 from likeliest.objectives.recipe import CHANGES, OBJECTIVES
 from likeliest.objectives.records import Record
 from likeliest.objectives.study.plan import ABLATED
 from likeliest.objectives.world import WORLDS
 from likeliest.publish.labels import Labels
-from likeliest.publish.lessons import plain_table
+from likeliest.publish.markdown import plain_table
 from likeliest.publish.numbers import fixed, percent, whole
 from likeliest.publish.pages.objectives.claims import TOPICS, Claim
 from likeliest.publish.pages.objectives.findings import Findings, Runs, Seeds
@@ -185,19 +186,27 @@ class Tables:
         return self._table("temperature valid true variety", rows)
 
     def claims(self, topic: str) -> Table:
-        return self._table(
-            "claim measured verdict", [self._claim(claim) for claim in TOPICS[topic](self.found)]
-        )
+        tested = map(self.tested, TOPICS[topic](self.found))
+        rows = [
+            [
+                each["claim"],
+                f"{each['test']}\n{' · '.join(value for value, _ in each['seeds'])}",
+                each["verdict"],
+            ]
+            for each in tested
+        ]
+        return self._table("claim measured verdict", rows)
 
-    def _claim(self, claim: Claim) -> list[str]:
+    def tested(self, claim: Claim) -> dict[str, Any]:
         limits = {
             side: fixed(v, 2) for side, v in (("low", claim.low), ("high", claim.high)) if v is not None
         }
-        measured = self.t(
-            "measuredAs",
-            measure=self.t(f"measure_{claim.name}"),
-            needs=self.t(f"needs_{'_'.join(limits)}", **limits),
-            values=" · ".join(fixed(value, 2) for value in claim.values),
-        )
-        verdict = self.t(f"verdict_{claim.verdict}", some=claim.upheld, all=len(claim.values))
-        return [self.t(f"claim_{claim.name}"), measured, verdict]
+        needs = self.t(f"needs_{'_'.join(limits)}", **limits)
+        return {
+            "claim": self.t(f"claim_{claim.name}"),
+            "test": self.t("measuredAs", measure=self.t(f"measure_{claim.name}"), needs=needs),
+            "seeds": [
+                (fixed(value, 2), held) for value, held in zip(claim.values, claim.by_seed, strict=True)
+            ],
+            "verdict": self.t(f"verdict_{claim.verdict}", some=claim.upheld, all=len(claim.values)),
+        }

@@ -55,6 +55,9 @@ def _context(_: Edition) -> dict[str, Any]:
     models = {name: [run for run in modern if run["settings"]["model"] == name] for name in OBJECTIVES}
     return {
         "manifest": manifest.current(),
+        "middle_blank": " ".join(
+            "___" if i == world.FOOD_ADJECTIVE else word for i, word in enumerate(_first_review())
+        ),
         "candidates": len(world.WORDS["food_adjective"]),
         "training_reviews": world.TRAINING_REVIEWS,
         "test_reviews": world.TEST_REVIEWS,

@@ -1,13 +1,17 @@
 """The chapter on a real language model, from stored results alone."""
 
 import json
-from functools import cache
+from functools import cache, partial
 from math import fsum
 from statistics import median
 from typing import Any
 
+from markupsafe import Markup
+
 from likeliest.decoding import decode
-from likeliest.publish.links import pack_text
+from likeliest.publish.labels import Labels
+from likeliest.publish.markdown import plain_table
+from likeliest.publish.numbers import band, percent
 from likeliest.publish.page import Edition, Page
 from likeliest.realmodel import stored
 
@@ -20,17 +24,38 @@ def _trees() -> list[dict[str, Any]]:
         source, report = json.loads(text)["source"], decode(text, samples=0)
         held = fsum(stored.held(source, each["tokens"], each["probability"]) for each in report.sequences)
         found = {"sequences": len(report.sequences), "held": held, "table_map": report.map}
-        trees.append(source | found | {"packed": pack_text(text)})
+        trees.append(source | found)
     return trees
 
 
-def _context(_: Edition) -> dict[str, Any]:
-    survey, trees = stored.survey(), _trees()
+def _rows(t: Labels, tree: dict[str, Any]) -> Markup:
+    rows = [
+        ["".join([tree["prompt"], *row["prefix"]]), percent(row["mass"])]
+        for row in tree["kept"][: tree["branch"] + 1]
+    ]
+    return plain_table([t("shell.prefix"), t("real.keptColumn")], rows)
+
+
+def _example() -> int:
+    """The tree on which greedy falls furthest short."""
+    ratios = [tree["likeliest"]["probability"] / tree["greedy"]["probability"] for tree in _trees()]
+    return ratios.index(max(ratios))
+
+
+def _context(edition: Edition) -> dict[str, Any]:
+    t, survey, trees = edition.labels, stored.survey(), _trees()
     tallies = stored.tally(survey["cases"])
     headline = next(tally for tally in tallies if tally["length"] == trees[0]["depth"])
     beams = [case["beams"] for case in survey["cases"]]
     return {
         "survey": survey,
+        "example": _example(),
+        "rows": partial(_rows, t),
+        "band": band,
+        "misses": plain_table(
+            [t("real.length"), *(t("real.width", width=width) for width in survey["widths"])],
+            [[str(count) for count in (tally["length"], *tally["missed"])] for tally in tallies],
+        ),
         "trees": trees,
         "tallies": tallies,
         "headline": headline,
@@ -51,6 +76,7 @@ def _data(_: Edition) -> dict[str, Any]:
         "model": survey["model"],
         "widths": survey["widths"],
         "trees": stored.trees(),
+        "example": _example(),
         "held": [tree["held"] for tree in _trees()],
         "tallies": stored.tally(survey["cases"]),
         "cases": [

@@ -1,10 +1,11 @@
 /** Beam search a step at a time, with the paths that it drops. */
-import { MAX_ROWS, path } from "../../decoding/table";
-import { Button, NumberField } from "../../figures/controls";
-import { fixed, whole } from "../../figures/format";
-import { jointText, nameOf } from "../../figures/naming";
-import { Tree } from "../../figures/tree";
-import type { OnExperiment } from "./controls";
+import { MAX_ROWS, path } from "../decoding/table";
+import { Choice, NumberField } from "../figures/controls";
+import { fixed, whole } from "../figures/format";
+import { jointText, nameOf } from "../figures/naming";
+import { Stepper } from "../figures/stepper";
+import { Tree } from "../figures/tree";
+import { MoreRow, type OnExperiment } from "./controls";
 import { marksOf, pickText } from "./decoders";
 import { ExperimentFigure, Waiting } from "./frame";
 import { t } from "./page";
@@ -17,7 +18,9 @@ export function BeamFigure({ experiment, name }: OnExperiment & { name: string }
   const steps = search?.steps ?? [];
   const at = Math.min(experiment.beamStep.value, steps.length);
   const penalty = experiment.lengthPenalty.value;
-  const unequal = table.leaves.some((leaf) => table.lengths[leaf] !== table.depth);
+  const widths = [...new Set([1, 2, 3, experiment.beam.value])];
+  // A beam of 1 is greedy, so there is nothing to compare it with yet.
+  const compared = at === steps.length && experiment.beam.value > 1;
 
   const likeliestFirst = (nodes: number[]) =>
     nodes.toSorted((a, b) => table.given.joint[b] - table.given.joint[a]);
@@ -34,6 +37,7 @@ export function BeamFigure({ experiment, name }: OnExperiment & { name: string }
     const live = new Set(kept.flatMap((node) => path(table, node)));
     const lost = new Set(steps.slice(0, at).flatMap((step) => step.dropped));
     const seen = new Set(steps.slice(0, at).flatMap((step) => step.kept));
+    const picked = marksOf(experiment).flatMap(({ node }) => path(table, node));
     const best = finished ? search.nodes : likeliestFirst(kept);
     const beams = best
       .slice(0, MOST_NAMED)
@@ -43,11 +47,15 @@ export function BeamFigure({ experiment, name }: OnExperiment & { name: string }
       <>
         <Tree
           table={table}
-          marks={finished ? [...beams.slice(0, 1), ...marksOf(experiment)] : beams}
+          marks={finished ? [...beams.slice(0, 1), ...(compared ? marksOf(experiment) : [])] : beams}
           keep={[...best.slice(0, MOST_NAMED), ...likeliestFirst(dropped).slice(0, MOST_NAMED)]}
           opened={experiment.opened}
           state={(node) =>
-            lost.has(node) ? "dropped" : live.has(node) || seen.has(node) ? undefined : "unseen"
+            lost.has(node)
+              ? "dropped"
+              : live.has(node) || seen.has(node) || (compared && picked.includes(node))
+                ? undefined
+                : "unseen"
           }
         />
         <dl class="account" aria-live="polite">
@@ -74,7 +82,7 @@ export function BeamFigure({ experiment, name }: OnExperiment & { name: string }
       name={name}
       title={t("beamTitle", { step: at, steps: steps.length })}
       uses={["beam", "lengthPenalty"]}
-      caption={at === steps.length && `${pickText(experiment, "greedy")} ${pickText(experiment, "map")}`}
+      caption={compared && `${pickText(experiment, "greedy")} ${pickText(experiment, "map")}`}
       data={() => ({
         columns: [t("step"), t("sequence"), t("joint"), t("outcome")],
         rows: steps.flatMap((step, i) =>
@@ -85,21 +93,16 @@ export function BeamFigure({ experiment, name }: OnExperiment & { name: string }
       })}
       controls={
         <>
-          <Button disabled={at <= 1} onClick={() => (experiment.beamStep.value = at - 1)}>
-            {t("back")}
-          </Button>
-          <Button
-            primary
-            advance
-            disabled={at >= steps.length}
-            onClick={() => (experiment.beamStep.value = at + 1)}
-          >
-            {t("nextStep")}
-          </Button>
-          <NumberField label={t("width")} value={experiment.beam} min={1} max={MAX_ROWS} whole />
-          {(unequal || penalty !== 0) && (
+          <Stepper at={experiment.beamStep} steps={steps.length} />
+          <Choice
+            label={t("width")}
+            value={experiment.beam}
+            options={widths.map((width) => [width, whole(width)])}
+          />
+          <MoreRow>
+            <NumberField label={t("anyWidth")} value={experiment.beam} min={1} max={MAX_ROWS} whole />
             <NumberField label={t("lengthPenalty")} value={experiment.lengthPenalty} min={-100} max={100} />
-          )}
+          </MoreRow>
         </>
       }
     >

@@ -1,5 +1,5 @@
-import type { Table } from "../../decoding/table";
-import { serve } from "../../shell/worker";
+import type { Table } from "../decoding/table";
+import { serve } from "../shell/worker";
 import { type JobName, runJob } from "./jobs";
 
 let table: Table; // sent only when it changes

@@ -1,10 +1,10 @@
 /** Each number's formula, with its values filled in. */
-import type { Exact } from "../../decoding/exact";
-import type { Scope } from "../../decoding/settings";
-import { children, type Distribution, isLeaf, path, type Table } from "../../decoding/table";
-import { shownLeaves } from "../../figures/folding";
-import { brief, fixed, probability, scientific } from "../../figures/format";
-import { jointTerm, jointText, nameOf, stepName, stepTerm, stepText } from "../../figures/naming";
+import type { Exact } from "../decoding/exact";
+import type { Scope } from "../decoding/settings";
+import { children, type Distribution, isLeaf, path, type Table } from "../decoding/table";
+import { shownLeaves } from "../figures/folding";
+import { brief, fixed, probability, scientific } from "../figures/format";
+import { jointTerm, jointText, nameOf, stepName, stepTerm, stepText } from "../figures/naming";
 import {
   bracketed,
   difference,
@@ -15,7 +15,7 @@ import {
   type Term,
   type Writer,
   working,
-} from "../../figures/working";
+} from "../figures/working";
 import type { Shaping } from "./jobs";
 import { t } from "./page";
 

@@ -1,16 +1,16 @@
 /** Right and broken samplers, put to a goodness-of-fit test. */
-import { ALARM, type Verdict } from "../../decoding/audit";
-import { type Distribution, path, type Table } from "../../decoding/table";
-import { Select } from "../../figures/controls";
-import { fixed, powerOfTen, pValueText, showToken, whole } from "../../figures/format";
-import { DASHES, Legend } from "../../figures/legend";
-import { LineChart } from "../../figures/lines";
-import { nameOf } from "../../figures/naming";
-import { Formula, usePointer } from "../../figures/pointing";
-import { SequenceBars, sequenceKeys, sequenceSheet } from "../../figures/sequences";
-import { type OnExperiment, SAMPLING, SampleSizes, SHAPING, shapingNote } from "./controls";
+import { ALARM, type Verdict } from "../decoding/audit";
+import { type Distribution, path, type Table } from "../decoding/table";
+import { Select } from "../figures/controls";
+import { fixed, powerOfTen, pValueText, showToken, whole } from "../figures/format";
+import { DASHES, Legend } from "../figures/legend";
+import { LineChart } from "../figures/lines";
+import { nameOf } from "../figures/naming";
+import { Formula, usePointer } from "../figures/pointing";
+import { SequenceBars, sequenceKeys, sequenceSheet } from "../figures/sequences";
+import { MoreRow, type OnExperiment, SAMPLING, SampleSizes, SHAPING, shapingNote } from "./controls";
 import { ExperimentFigure, Waiting } from "./frame";
-import { SAMPLER_NAMES } from "./jobs";
+import { AUDIT_SIZES, SAMPLER_NAMES } from "./jobs";
 import { say, t } from "./page";
 import { explain } from "./sampling";
 
@@ -74,7 +74,9 @@ export function AuditFigure({ experiment, name }: OnExperiment & { name: string 
             value={experiment.sampler}
             options={SAMPLER_NAMES.map((each) => [each, t(`sampler.${each}`)])}
           />
-          <SampleSizes experiment={experiment} />
+          <MoreRow>
+            <SampleSizes experiment={experiment} />
+          </MoreRow>
         </>
       }
     >
@@ -114,8 +116,14 @@ export function AuditFigure({ experiment, name }: OnExperiment & { name: string 
 
 const decade = (value: number) => powerOfTen(Math.round(Math.log10(value)));
 
-export function ErrorsFigure({ experiment }: OnExperiment) {
-  const runs = experiment.errors.value;
+/** `stored` holds Python's errors at each size, which spares the lesson ten million draws. */
+export function ErrorsFigure({ experiment, stored }: OnExperiment & { stored?: Record<string, number[]> }) {
+  const runs = stored
+    ? SAMPLER_NAMES.map((name) => ({
+        name,
+        points: AUDIT_SIZES.map((size, i) => [size, stored[name][i]] as const),
+      }))
+    : experiment.errors.value;
   const series = runs?.map(({ name, points }, i) => ({
     points,
     colour: name === "right" ? ("sampled" as const) : ("bad" as const),
@@ -126,6 +134,7 @@ export function ErrorsFigure({ experiment }: OnExperiment) {
     <ExperimentFigure
       experiment={experiment}
       name="errors"
+      source={stored && "stored"}
       title={t("errorsTitle")}
       uses={[...SHAPING, "seed", "rng"]}
       caption={t("errorsCaption")}

@@ -1,15 +1,15 @@
 /** The controls that the lab's figures share, and their settings as words and as a command. */
 import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { seedFrom } from "../../decoding/rng";
-import { MAX_DRAWS } from "../../decoding/sampling";
-import { optionOf } from "../../decoding/settings";
-import { RULES, type Rule, TRUNCATIONS } from "../../decoding/truncation";
-import { bound, Choice, More, NumberField, Select, Slider, TextField } from "../../figures/controls";
-import { whole } from "../../figures/format";
-import type { ExportedSettings } from "../../figures/sheet";
-import { RuleFields } from "../../figures/truncation";
-import { shell } from "../../shell/labels";
+import { seedFrom } from "../decoding/rng";
+import { MAX_DRAWS } from "../decoding/sampling";
+import { optionOf } from "../decoding/settings";
+import { RULES, type Rule, TRUNCATIONS } from "../decoding/truncation";
+import { bound, Choice, More, NumberField, Select, Slider, TextField } from "../figures/controls";
+import { whole } from "../figures/format";
+import type { ExportedSettings } from "../figures/sheet";
+import { RuleFields } from "../figures/truncation";
+import { shell } from "../shell/labels";
 import { CONTROLS, type ControlName, type Experiment, HOTTEST } from "./experiment";
 import { data, say, t } from "./page";
 
@@ -85,10 +85,11 @@ export function TruncationControl({ experiment }: OnExperiment) {
   );
 }
 
-export function SampleSizes({ experiment }: OnExperiment) {
-  const sizes = [...new Set([1, 100, CONTROLS.samples.initial, 1e6, experiment.samples.value])].sort(
-    (a, b) => a - b,
-  );
+export function SampleSizes({
+  experiment,
+  third = CONTROLS.samples.initial,
+}: OnExperiment & { third?: number }) {
+  const sizes = [...new Set([1, 100, third, 1e6, experiment.samples.value])].sort((a, b) => a - b);
   return (
     <Choice
       label={t("samples")}

@@ -1,14 +1,14 @@
 /** Temperature per token beside temperature per sequence: at one T, and as curves over all T. */
 import { useMemo } from "preact/hooks";
-import type { Scope } from "../../decoding/settings";
-import { shownLeaves } from "../../figures/folding";
-import { brief } from "../../figures/format";
-import { DASHES, Legend } from "../../figures/legend";
-import { type Axis, LineChart, type Scales, type Series } from "../../figures/lines";
-import { nameOf } from "../../figures/naming";
-import { Formula, Pointable, usePointers } from "../../figures/pointing";
-import { axisEnd, SequenceBars } from "../../figures/sequences";
-import { type OnExperiment, TemperatureSlider } from "./controls";
+import type { Scope } from "../decoding/settings";
+import { shownLeaves } from "../figures/folding";
+import { brief } from "../figures/format";
+import { DASHES, Legend } from "../figures/legend";
+import { type Axis, LineChart, type Scales, type Series } from "../figures/lines";
+import { nameOf } from "../figures/naming";
+import { Formula, Pointable, usePointers } from "../figures/pointing";
+import { axisEnd, SequenceBars } from "../figures/sequences";
+import { activeRules, type OnExperiment, TemperatureSlider } from "./controls";
 import {
   divisorsOf,
   measureText,
@@ -64,7 +64,10 @@ export function ScopesFigure({ experiment }: OnExperiment) {
       title={t("scopesTitle")}
       uses={["temperature"]}
       controls={<TemperatureSlider experiment={experiment} />}
-      caption={exact && t("scopesCaption", { variation: measureText(exact, "tokenVsSequence") })}
+      caption={
+        exact &&
+        `${t("scopesCaption", { variation: measureText(exact, "tokenVsSequence") })} ${activeRules(experiment).length ? t("noTruncation") : ""}`
+      }
       data={() =>
         exact && {
           columns: [t("sequence"), t("given"), ...SCOPES.map(scopeName)],

@@ -1,8 +1,8 @@
 /** Runs a job at once if it is small, and in a worker if not. A result is never older than its inputs. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import type { Table } from "../../decoding/table";
-import { startWorker } from "../../shell/assets";
-import { WorkerClient } from "../../shell/worker";
+import type { Table } from "../decoding/table";
+import { startWorker } from "../shell/assets";
+import { WorkerClient } from "../shell/worker";
 import { JOBS, type JobName, runJob } from "./jobs";
 
 const MOST_ON_MAIN_THREAD = 160_000;

@@ -1,16 +1,16 @@
 /** The lab's computations that can grow large. Each takes plain data, so that a worker can run it. */
-import { goodnessOfFit } from "../../decoding/audit";
-import { modeFlips } from "../../decoding/curves";
-import { exact } from "../../decoding/exact";
-import { entropy } from "../../decoding/measures";
-import { GENERATORS, seedFrom } from "../../decoding/rng";
-import { SAMPLERS, type SamplerName, sampler } from "../../decoding/samplers";
-import { countSamples, MAX_DRAWS } from "../../decoding/sampling";
-import { beam, beamSteps } from "../../decoding/search";
-import type { DecodeOptions, Scope } from "../../decoding/settings";
-import { probabilities, type Table } from "../../decoding/table";
-import { temper, transform } from "../../decoding/transforms";
-import type { Rule } from "../../decoding/truncation";
+import { goodnessOfFit } from "../decoding/audit";
+import { modeFlips } from "../decoding/curves";
+import { exact } from "../decoding/exact";
+import { entropy } from "../decoding/measures";
+import { GENERATORS, seedFrom } from "../decoding/rng";
+import { SAMPLERS, type SamplerName, sampler } from "../decoding/samplers";
+import { countSamples, MAX_DRAWS } from "../decoding/sampling";
+import { beam, beamSteps } from "../decoding/search";
+import type { DecodeOptions, Scope } from "../decoding/settings";
+import { probabilities, type Table } from "../decoding/table";
+import { temper, transform } from "../decoding/transforms";
+import type { Rule } from "../decoding/truncation";
 
 export type Shaping = Pick<DecodeOptions, "temperature" | "scope" | Rule>;
 export type Sampling = Shaping & Pick<DecodeOptions, "samples" | "seed" | "rng">;
@@ -19,24 +19,25 @@ export const CURVE_RANGE = [0.01, 100] as const;
 export const SAMPLER_NAMES = Object.keys(SAMPLERS) as SamplerName[];
 const FURTHER_REPEATS = [1, 2, 3, 4];
 const CURVE_TEMPERATURES = Array.from({ length: 97 }, (_, i) => 10 ** (i / 24 - 2));
-const AUDIT_SIZES = [10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6];
+export const AUDIT_SIZES = [10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6];
 
-const generator = ({ rng, seed }: Sampling, repeat = 0) => new GENERATORS[rng](seedFrom(seed) + repeat);
+export const generatorOf = ({ rng, seed }: Sampling, repeat = 0) =>
+  new GENERATORS[rng](seedFrom(seed) + repeat);
 
 function counts(table: Table, settings: Sampling) {
-  return countSamples(table, transform(table, settings), generator(settings), settings.samples);
+  return countSamples(table, transform(table, settings), generatorOf(settings), settings.samples);
 }
 
 function furtherRepeats(table: Table, settings: Sampling) {
   const q = transform(table, settings);
   return FURTHER_REPEATS.map((repeat) =>
-    countSamples(table, q, generator(settings, repeat), settings.samples),
+    countSamples(table, q, generatorOf(settings, repeat), settings.samples),
   );
 }
 
 function audit(table: Table, settings: Sampling & { name: SamplerName }) {
   const q = transform(table, settings);
-  const { counts, strays } = sampler(settings.name, table, q).run(generator(settings), settings.samples);
+  const { counts, strays } = sampler(settings.name, table, q).run(generatorOf(settings), settings.samples);
   return { counts, strays, verdict: goodnessOfFit(probabilities(table, q), counts, strays) };
 }
 
@@ -48,7 +49,7 @@ function errors(table: Table, settings: Sampling) {
   return SAMPLER_NAMES.map((name) => {
     const { run } = sampler(name, table, q);
     const points = sizes.map((size): [number, number] => {
-      const { counts, strays } = run(generator(settings), size);
+      const { counts, strays } = run(generatorOf(settings), size);
       return [size, truth.reduce((sum, p, i) => sum + Math.abs(counts[i] / size - p), strays / size) / 2];
     });
     return { name, points };

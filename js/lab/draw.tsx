@@ -1,21 +1,21 @@
 /** One draw in the open: the generator's state, the uniform, its interval, and the token. */
 import { useMemo } from "preact/hooks";
-import { GENERATORS, INCREMENT, MULTIPLIER, seedFrom } from "../../decoding/rng";
-import { drawToken, trace } from "../../decoding/sampling";
-import { children, type Distribution, type Table } from "../../decoding/table";
-import { Button } from "../../figures/controls";
-import { fixed, percent, showToken, whole } from "../../figures/format";
-import { paint } from "../../figures/legend";
-import { clip, useWidth } from "../../figures/measure";
-import { nameOf } from "../../figures/naming";
+import { INCREMENT, MULTIPLIER } from "../decoding/rng";
+import { drawToken, trace } from "../decoding/sampling";
+import { children, type Distribution, type Table } from "../decoding/table";
+import { type Bound, Button } from "../figures/controls";
+import { fixed, percent, showToken, whole } from "../figures/format";
+import { paint } from "../figures/legend";
+import { clip, useWidth } from "../figures/measure";
+import { nameOf } from "../figures/naming";
+import { Stepper } from "../figures/stepper";
 import { MoreRow, type OnExperiment, SeedFields, SHAPING } from "./controls";
-import { type Experiment, MOST_STEPS } from "./experiment";
+import { MOST_STEPS } from "./experiment";
 import { ExperimentFigure, Waiting } from "./frame";
+import { generatorOf } from "./jobs";
 import { t } from "./page";
 
 const MOST_STEPS_SHOWN = 3;
-const generatorOf = (experiment: Experiment) =>
-  new GENERATORS[experiment.rng.value](seedFrom(experiment.seed.value));
 
 /** A row's probabilities end to end, and where u lands. */
 function Strip({ table, q, row, u }: { table: Table; q: Distribution; row: number; u: number }) {
@@ -80,12 +80,15 @@ export function DrawFigure({ experiment }: OnExperiment) {
   const [table, q] = [experiment.table.value, experiment.exact.value?.q];
   const taken = experiment.drawStep.value;
   const sample = Math.floor((taken - 1) / table.depth);
-  const generator = generatorOf(experiment);
+  const generator = generatorOf(experiment.sampling.value);
   generator.skip(sample * table.depth);
   const firstState = experiment.rng.value === "lcg" && "state" in generator ? generator.state : null;
   const draws = q ? trace(table, q, generator).slice(0, taken - sample * table.depth) : [];
   const reached = draws.findLast((draw) => draw.node !== null)?.node ?? 0;
-  const go = (step: number) => (experiment.drawStep.value = Math.min(MOST_STEPS, step));
+  function thisSample(): [number, number] {
+    const before = table.depth * Math.floor((experiment.drawStep.value - 1) / table.depth);
+    return [before + 1, Math.min(MOST_STEPS, before + table.depth)];
+  }
   return (
     <ExperimentFigure
       experiment={experiment}
@@ -107,13 +110,7 @@ export function DrawFigure({ experiment }: OnExperiment) {
       })}
       controls={
         <>
-          <Button disabled={taken <= 1} onClick={() => go(taken - 1)}>
-            {t("back")}
-          </Button>
-          <Button primary advance={draws.length < table.depth} onClick={() => go(taken + 1)}>
-            {t("nextStep")}
-          </Button>
-          <Button onClick={() => go((sample + 2) * table.depth)}>{t("nextSample")}</Button>
+          <Stepper at={experiment.drawStep} steps={MOST_STEPS} stretch={thisSample} />
           <MoreRow>
             <SeedFields experiment={experiment} />
           </MoreRow>
@@ -147,11 +144,11 @@ export function DrawFigure({ experiment }: OnExperiment) {
 }
 
 /** Runs that began with the first token, replayed with the second in its place and the same next uniform. */
-export function SwapFigure({ experiment }: OnExperiment) {
+export function SwapFigure({ experiment, tallied }: OnExperiment & { tallied: Bound<boolean> }) {
   const table = experiment.table.value;
   const rows = children(table, 0);
   const runs = useMemo(() => {
-    const generator = generatorOf(experiment);
+    const generator = generatorOf(experiment.sampling.value);
     const samples = Array.from({ length: Math.min(experiment.samples.value, MOST_STEPS) }, () =>
       trace(table, table.given, generator),
     );
@@ -170,14 +167,6 @@ export function SwapFigure({ experiment }: OnExperiment) {
       name="swap"
       title={t("swapTitle")}
       uses={["samples", "seed", "rng"]}
-      caption={
-        run &&
-        t("swapCaption", {
-          runs: whole(runs.length),
-          changed: whole(changed),
-          share: percent(changed / runs.length, 1),
-        })
-      }
       data={() => ({
         columns: ["u", ...rows.map((row) => t("after", { prefix: table.tokens[row] }))],
         rows: runs.map(({ u, tokens }) => [u, ...tokens]),
@@ -200,6 +189,17 @@ export function SwapFigure({ experiment }: OnExperiment) {
             <Strip table={table} q={table.given} row={row} u={run.u} />
           </div>
         ))}
+      {run && tallied.value && (
+        <p class="result">
+          <b>
+            {t("swapCaption", {
+              runs: whole(runs.length),
+              changed: whole(changed),
+              share: percent(changed / runs.length, 1),
+            })}
+          </b>
+        </p>
+      )}
     </ExperimentFigure>
   );
 }

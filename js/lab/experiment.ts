@@ -1,16 +1,16 @@
 /** An experiment is a table, the settings of its figures, and all that follows from those. */
 import { computed, type ReadonlySignal } from "@preact/signals";
-import { Problem } from "../../decoding/problem";
-import { readTable } from "../../decoding/reading";
-import { checkDraws, MAX_DRAWS } from "../../decoding/sampling";
-import { greedy, likeliest } from "../../decoding/search";
-import { DEFAULTS } from "../../decoding/settings";
-import { MAX_ROWS, type Table } from "../../decoding/table";
-import type { Bound } from "../../figures/controls";
-import { shownLeaves } from "../../figures/folding";
-import { RULE_CONTROLS, truncationsOf } from "../../figures/truncation";
-import { type Codec, listOf, number, oneOf, text, whole } from "../../shell/codecs";
-import { field } from "../../shell/link";
+import { Problem } from "../decoding/problem";
+import { readTable } from "../decoding/reading";
+import { checkDraws, MAX_DRAWS } from "../decoding/sampling";
+import { greedy, likeliest } from "../decoding/search";
+import { DEFAULTS } from "../decoding/settings";
+import { MAX_ROWS, type Table } from "../decoding/table";
+import type { Bound } from "../figures/controls";
+import { shownLeaves } from "../figures/folding";
+import { RULE_CONTROLS, truncationsOf } from "../figures/truncation";
+import { type Codec, listOf, number, oneOf, text, whole } from "../shell/codecs";
+import { field } from "../shell/link";
 import { SAMPLER_NAMES, type Sampling, type Shaping } from "./jobs";
 import { data } from "./page";
 import { task } from "./tasks";
@@ -48,14 +48,22 @@ export function presetTable(name: string): Table {
 }
 
 /** `prefix` goes before each of the link keys. */
-export function experimentFields(prefix: string, initial: Partial<Values> = {}): Fields {
+export function experimentFields(
+  prefix: string,
+  initial: Partial<Values> = {},
+  keyOf = (name: ControlName) => CONTROLS[name].key,
+): Fields {
   return Object.fromEntries(
     CONTROL_NAMES.map((name) => {
-      const { key, codec, initial: usual } = CONTROLS[name];
-      return [name, field<unknown>(prefix + key, initial[name] ?? usual, codec)];
+      const { codec, initial: usual } = CONTROLS[name];
+      return [name, field<unknown>(prefix + keyOf(name), initial[name] ?? usual, codec)];
     }),
   ) as unknown as Fields;
 }
+
+/** The defaults, which no link changes. */
+export const fixedFields = () =>
+  Object.fromEntries(CONTROL_NAMES.map((name) => [name, { value: CONTROLS[name].initial }])) as Fields;
 
 /** `preset` names its table, unless `own` holds the reader's. */
 export function makeExperiment(fields: Fields, preset: Bound<string>, own?: ReadonlySignal<Table | null>) {
@@ -109,4 +117,9 @@ export function makeExperiment(fields: Fields, preset: Bound<string>, own?: Read
     })),
   };
 }
+
+/** An experiment on a preset, whose link keys start with `name`. */
+export const experimentOn = (name: string, preset: string, initial?: Partial<Values>) =>
+  makeExperiment(experimentFields(`${name}.`, initial), { value: preset });
+
 export type Experiment = ReturnType<typeof makeExperiment>;

@@ -1,25 +1,18 @@
 /** Exact probabilities against sampled counts, with the measures of the distribution. */
 import { useComputed } from "@preact/signals";
-import type { ComponentChildren } from "preact";
-import { binomialBand } from "../../decoding/audit";
-import type { Exact } from "../../decoding/exact";
-import type { Table } from "../../decoding/table";
-import { brief, probability, whole } from "../../figures/format";
-import { Legend } from "../../figures/legend";
-import { nameOf, productFormula } from "../../figures/naming";
-import {
-  Formula,
-  Pointable,
-  type Pointer,
-  type Target,
-  usePointer,
-  usePointers,
-} from "../../figures/pointing";
-import { type Drawn, SequenceBars, sequenceKeys, sequenceSheet } from "../../figures/sequences";
-import { activeRules, type OnExperiment, SAMPLING, SHAPING, shapingNote } from "./controls";
+import { binomialBand } from "../decoding/audit";
+import type { Exact } from "../decoding/exact";
+import { seedFrom } from "../decoding/rng";
+import type { Table } from "../decoding/table";
+import { brief, probability, whole } from "../figures/format";
+import { Legend } from "../figures/legend";
+import { nameOf, productFormula } from "../figures/naming";
+import { Formula, Pointable, type Pointer, type Target, usePointer, usePointers } from "../figures/pointing";
+import { type Drawn, SequenceBars, sequenceKeys, sequenceSheet } from "../figures/sequences";
+import { activeRules, SAMPLING, SHAPING, shapingNote } from "./controls";
 import { type Experiment, presetTable } from "./experiment";
 import { MEASURES, type Measure, measureFormula, measureText } from "./formulas";
-import { ExperimentFigure, Waiting } from "./frame";
+import { ExperimentFigure, type Framed, Waiting } from "./frame";
 import { data, say, t } from "./page";
 import { stalled } from "./tasks";
 
@@ -58,15 +51,16 @@ function drawnOn(experiment: Experiment, withRepeats: boolean): Drawn {
   };
 }
 
-/** Whether the counts just drawn are the ones that Python stored, where it stored any. */
-function parityOf(experiment: Experiment, { counts, repeats }: Drawn): "same" | "different" | "unknown" {
+/** Whether the counts just drawn have the checksum of Python's, where it stored one. */
+function parityOf(experiment: Experiment, { repeats }: Drawn): "same" | "different" | "unknown" {
   const { scope, temperature, rng, seed, samples } = experiment.sampling.value;
-  const comparable = experiment.table.value === presetTable("course") && !activeRules(experiment).length;
-  const stored = comparable ? data.counts[`${scope} ${temperature} ${rng} ${seed} ${samples}`] : undefined;
-  if (!stored || !counts) return "unknown";
-  return (repeats ?? [counts]).every((run, i) => Array.from(run).join() === stored[i].join())
-    ? "same"
-    : "different";
+  const comparable =
+    data.presets.course &&
+    experiment.table.value === presetTable("course") &&
+    !activeRules(experiment).length;
+  const stored = comparable ? data.checksums[`${scope} ${temperature} ${rng} ${seed} ${samples}`] : undefined;
+  if (stored === undefined || !repeats) return "unknown";
+  return seedFrom(repeats.map((run) => Array.from(run)).join(";")) === stored ? "same" : "different";
 }
 
 function Measures({ exact, pointer }: { exact: Exact; pointer: Pointer }) {
@@ -86,10 +80,7 @@ function Measures({ exact, pointer }: { exact: Exact; pointer: Pointer }) {
   );
 }
 
-interface Props extends OnExperiment {
-  name: string;
-  title: string;
-  controls: ComponentChildren;
+interface Props extends Framed {
   /** What stands beside the exact bars. */
   beside?: "repeats" | "bands";
   measured?: boolean;
@@ -129,7 +120,7 @@ export function SamplingFigure(props: Props) {
   const refusal = beside && experiment.tooManyDraws.value;
   const parity = useComputed(() => {
     const drawn = drawnFor(props);
-    return drawn?.counts && parityOf(experiment, drawn);
+    return drawn?.repeats && parityOf(experiment, drawn);
   }).value;
   const source = {
     samples: whole(experiment.samples.value),

@@ -1,15 +1,15 @@
 /** The tree with greedy and MAP on it, and what temperature and truncation do to it. */
 import type { ComponentChildren } from "preact";
-import { doubts } from "../../decoding/search";
-import type { Table } from "../../decoding/table";
-import { cutsATie } from "../../decoding/transforms";
-import { probability } from "../../figures/format";
-import { jointText, nameOf } from "../../figures/naming";
-import { type Mark, Tree, treeSheet } from "../../figures/tree";
-import { type OnExperiment, SHAPING, shapingNote } from "./controls";
+import { doubts } from "../decoding/search";
+import type { Table } from "../decoding/table";
+import { cutsATie } from "../decoding/transforms";
+import { probability } from "../figures/format";
+import { jointText, nameOf } from "../figures/naming";
+import { type Mark, Tree, treeSheet } from "../figures/tree";
+import { SHAPING, shapingNote } from "./controls";
 import type { Experiment } from "./experiment";
 import { stepFormula } from "./formulas";
-import { ExperimentFigure, Waiting } from "./frame";
+import { ExperimentFigure, type Framed, Waiting } from "./frame";
 import { t } from "./page";
 
 export function marksOf(experiment: Experiment): Mark[] {
@@ -32,12 +32,9 @@ export function pickText(experiment: Experiment, name: "greedy" | "map"): string
   return `${pick} ${certain[`${name}_certain`] ? t("certain") : t(`doubt.${name}`, { ceiling: probability(ceiling) })}`;
 }
 
-interface Props extends OnExperiment {
-  name: string;
-  title: string;
+interface Props extends Framed {
   /** How much it gives away. */
-  shows: "conditionals" | "joints" | "decoders";
-  controls?: ComponentChildren;
+  shows: "conditionals" | "greedy" | "joints" | "decoders";
   input?: (node: number) => ComponentChildren;
   keep?: number[];
   rowNote?: (node: number) => string;
@@ -96,7 +93,7 @@ export function TreeFigure({
           table={table}
           q={exact?.q}
           joints={joints}
-          marks={shows === "decoders" ? marksOf(experiment) : []}
+          marks={marksOf(experiment).slice(0, shows === "decoders" ? 2 : Number(shows === "greedy"))}
           keep={[...(keep ?? []), ...(exact ? [exact.mode.node] : [])]}
           opened={experiment.opened}
           input={input}

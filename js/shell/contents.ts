@@ -1,0 +1,69 @@
+/** The chapters that the page holds, and the bar that lists them and shows how far the reader has come. */
+import { effect, signal } from "@preact/signals";
+import { shell } from "./labels";
+import { all, byId, chapters, main, titleOf } from "./outline";
+import { isAnswered } from "./predict";
+import { anchor, chosenChapters, embedded, shownChapters } from "./view";
+
+/** Shows only `wanted` of the children, in that order. With none wanted, all go back as they were. */
+function arranger(parent: Element, children: HTMLElement[]) {
+  let changed = false;
+  return (wanted: HTMLElement[]) => {
+    const shown = wanted.length ? wanted : children;
+    for (const child of children) child.hidden = !shown.includes(child);
+    changed ||= wanted.length > 0;
+    if (changed) parent.append(...shown);
+  };
+}
+
+function followBar(bar: HTMLDetailsElement): void {
+  const [[list], [progress], [here]] = ["ol", ".progress", ".here"].map((part) => all(part, bar));
+  const arrange = arranger(list, all("li", list));
+  const itemOf = (chapter: HTMLElement) =>
+    all(`[href="#${chapter.id}"]`, list)[0].parentElement as HTMLElement;
+  const visited = signal<HTMLElement[]>([]);
+  const current = () => (anchor.value ? byId(anchor.value).closest<HTMLElement>(".chapter") : null);
+
+  effect(() => arrange(chosenChapters.value.length ? shownChapters.value.map(itemOf) : []));
+  effect(() => {
+    const chapter = current();
+    if (chapter) visited.value = [...new Set([...visited.peek(), chapter])];
+  });
+  effect(() => {
+    const [shown, chapter] = [shownChapters.value, current()];
+    const isDone = (each: HTMLElement) =>
+      each.querySelector("[data-predict]") ? isAnswered(each) : visited.value.includes(each);
+    here.textContent = chapter ? titleOf(chapter) : "";
+    progress.setAttribute(
+      "aria-label",
+      shell("progress", { done: shown.filter(isDone).length, total: shown.length }),
+    );
+    progress.replaceChildren(
+      ...shown.map((each) => {
+        const className = `${isDone(each) ? "done" : ""} ${each === chapter ? "current" : ""}`;
+        itemOf(each).className = className;
+        return Object.assign(document.createElement("i"), { className });
+      }),
+    );
+  });
+  addEventListener("click", ({ target }) => {
+    if (!(target as Element).closest(".contents summary")) bar.open = false;
+  });
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") bar.open = false;
+  });
+}
+
+export function followContents(): void {
+  const arrange = arranger(main, all(":scope > :not(#link-faults, .opening, .contents)", main));
+  const [note, bar] = [byId("selection"), all(".contents")[0]];
+  note.querySelector("button")?.addEventListener("click", () => (chosenChapters.value = []));
+  effect(() => {
+    const chosen = chosenChapters.value.length && !embedded.value ? shownChapters.value : [];
+    arrange(chosen);
+    note.hidden = !chosen.length;
+    main.classList.toggle("selected", chosen.length > 0);
+    all("span", note)[0].textContent = shell("selection", { count: chosen.length, total: chapters.length });
+  });
+  if (bar) followBar(bar as HTMLDetailsElement);
+}
