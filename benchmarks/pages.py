@@ -137,5 +137,5 @@ def run() -> Iterator[Row]:
     with browser_and_site() as (browser, site):
         for page in all_pages():
             yield first_load(browser, site, "en", page.name)
-        yield first_load(browser, site, "zh", "decoding", "reveal=1")  # the heaviest: it starts the worker
+        yield first_load(browser, site, "zh", "decoding", "reveal=1")  # the heaviest
         yield from lab_rows(browser, site)

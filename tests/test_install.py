@@ -9,8 +9,10 @@ import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import expect
 
 from likeliest.paths import ROOT
+from tests.site.steps import reveal
 
 SETTING = "LIKELIEST_OTHER_PYTHON"
 HASH = rb"(?<=assets/)[0-9a-f]{10}"
@@ -53,7 +55,7 @@ def other_python():
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path):
+def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path, visit):
     if source == "wheel":
         python = other_python()
         succeed(
@@ -80,6 +82,22 @@ def test_an_install_makes_the_same_site_and_numbers(source, site, tmp_path):
     # A git install has the last commit, which differs from a checkout that is being edited.
     if source == "wheel" or not succeed("git", "status", "--porcelain", cwd=ROOT):
         assert [name for name in {*built, *expected} if built.get(name) != expected.get(name)] == []
+
+    if source == "wheel":
+        succeed(
+            likeliest,
+            "build",
+            "--out",
+            "own",
+            "--lessons",
+            ROOT / "examples" / "lessons",
+            env=bare,
+            cwd=tmp_path,
+        )
+        page = visit("lunch", base=f"{(tmp_path / 'own').as_uri()}/")
+        reveal(page, "likeliest")
+        expect(page.locator(".verdict").first).to_contain_text("rice steamed")
+        expect(page.locator("[data-figure=paths] .formula")).to_contain_text("0.45 × 0.9 = 0.405")
 
     decode = (
         "decode",

@@ -28,7 +28,7 @@ export function BarChart({ label, bars, max = 1, rules = [] }: Props) {
   // Long names go above their bars, where they have the whole width.
   const stacked = names > width * 0.42;
   const [left, pitch] = stacked ? [1, 42] : [names, 28];
-  const right = width - Math.max(48, widest(bars.map((bar) => bar.text)));
+  const right = Math.max(left, width - Math.max(48, widest(bars.map((bar) => bar.text))));
   const x = (value: number) => left + (right - left) * Math.min(1, Math.max(0, value / max) || 0);
   const bottom = bars.length * pitch;
   const height = bottom + 4 + 16 * rules.length;

@@ -54,7 +54,7 @@ def test_swapping_two_models_results_changes_the_sentences_that_rank_them(langua
 
 def test_so_does_swapping_their_probes():
     def order(runs):
-        return re.findall(r"% on ([\w ]+)", re.search("the probe scores (.*?)A probe", rendered(runs))[1])
+        return re.findall(r"% on ([\w ]+)", re.search("the probe scores (.*?)</p>", rendered(runs))[1])
 
     before, after = order(store.results()), order(swapped("gpt", "t5", "probes"))
     assert (before.index("GPT") < before.index("T5")) != (after.index("GPT") < after.index("T5"))
@@ -77,5 +77,5 @@ def test_the_lesson_still_reads_if_every_run_learns_or_none_does(language, accur
         for point in run["curve"][1:]:
             point["accuracy"] = accuracy
     page = rendered(runs, language)
-    assert not re.search(r"\b(inf|nan|None)\b(?! of| helps)|\*\*", page)
+    assert not re.search(r"\b(inf|nan|None)\b(?! of| helps|</s)|\*\*", page)
     assert all(("50%" in facts) == (accuracy == 0.5) for _, facts in ranking(page))

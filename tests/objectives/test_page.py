@@ -115,6 +115,7 @@ def test_probes_show_each_read_out_beside_its_comparisons(page):
         every = [FOUND.of(model, world) for model in OBJECTIVES]
         return [runs.at(kind, read_out, "32").mean for runs in every for read_out in runs[0][kind]]
 
+    figure(page, "probes", "32").get_by_label("Read other positions too").check()
     words = mean(FOUND.of("gpt", "control")[0]["probe_bag_of_words"]["32"])
     expected = [*read_outs("probes", "control"), *read_outs("probes_untrained", "control"), words]
     assert_bars(figure(page, "probes", "32", "Control world"), expected)
@@ -128,7 +129,7 @@ def test_the_slider_shows_the_exact_chances_and_its_link_restores_them(page, vis
     found = figure(page, "exact-sampling", "Course world", "3")
     found.locator("#temperature").focus()
     for _ in range(5):
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press("ArrowLeft")
     valid, true = (FOUND.of("gpt").exact(1.5, kind)[3] for kind in ("valid", "true"))
     reading = f"At T = 1.5: valid {valid:.3f}, true {true:.3f}"
     expect(found.locator('[data-reading="chances"]')).to_have_text(reading)
@@ -137,7 +138,9 @@ def test_the_slider_shows_the_exact_chances_and_its_link_restores_them(page, vis
     expect(again.locator('[data-reading="chances"]')).to_have_text(reading)
 
 
-def test_the_architectures_show_one_review_with_berts_three_cases_and_t5s_sentinels(page):
+def test_the_architectures_show_one_review_with_berts_three_cases_and_t5s_sentinels(visit):
+    page = visit("objectives")
+
     def shown(model, part):
         return (
             figure(page, "architectures").locator(f"[data-model={model}] .tokens").nth(part).locator("p span")

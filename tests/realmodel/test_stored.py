@@ -63,15 +63,15 @@ def test_the_page_shows_the_counts_that_the_cases_give(visit, language):
     }
     drawn = page.locator("[data-name=real-misses] .count").all_text_contents()
     assert [int(count) for count in drawn] == list(expected.values())
-    prose = page.locator("[data-predict=often] details > p:not(.verdict)").inner_text()
+    prose = page.locator("[data-predict=often] .explanation").inner_text()
     assert {expected[3, i] for i in range(4)} <= set(map(int, re.findall(r"\d+", prose)))
     assert page.locator(".real-cases tbody tr").count() == 100
     assert page.locator(".real-cases .missed").count() == sum(expected[4, i] for i in range(4))
 
 
 def test_nothing_is_given_away_before_it_is_revealed(visit):
-    shown = visit("real").inner_text("main")
-    assert "located in the" not in shown and "0.034" not in shown
+    shown = visit("real").inner_text("#greedy")
+    assert "bed" in shown and "edge" not in shown and "0.0309" not in shown
 
 
 def test_paths_show_each_factor_and_their_product(visit):

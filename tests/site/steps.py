@@ -1,3 +1,19 @@
+LABS = ["decoding", "objectives"]
+LESSONS = [*LABS, "real", "playground", "python"]
+
+
+def reveal(page, question):
+    """Presses Reveal, or Hide."""
+    page.locator(f"[data-predict={question}] > details > summary").click()
+
+
+def share(page, answers=None):
+    page.click("#share")
+    if answers:
+        page.get_by_label(answers).check()
+    return page.input_value("#share-link")
+
+
 def set_hash(page, state):
     """Follow a link within the page, and wait until it has been read."""
     page.evaluate(

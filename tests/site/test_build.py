@@ -96,7 +96,7 @@ def test_a_third_language_needs_only_its_files(sources):
         ("labels/xx/decoding.json", '"undo"', '"undone"', "decoding.undo is missing"),
         ("labels/xx/decoding.json", "{line}", "{row}", "must use the placeholders"),
         ("labels/xx/decoding.json", '"undo":', '"undo"', "decoding.json is not valid JSON"),
-        ("lessons/xx/index.md", 'figure("front")', 'figure("back")', "must have the English lesson's"),
+        ("lessons/xx/index.md", 'figure("front"', 'figure("back"', "must have the English lesson's"),
     ],
 )
 def test_an_incomplete_language_fails_the_build(sources, file, old, new, message):

@@ -1,6 +1,7 @@
 """What holds for each page, in each language."""
 
 import csv
+import gzip
 import io
 import json
 import re
@@ -24,7 +25,7 @@ VIOLATIONS = """async (runOnly) => (await axe.run({ runOnly, preload: false, res
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 SIDEWAYS = "document.documentElement.scrollWidth - innerWidth"
 # The toolbar floats over whatever is at the foot of the window, which scrolling then uncovers.
-UNCOVER = "#toolbar { position: static }"
+UNCOVER = "#toolbar, .contents, .languages { position: static }"
 
 every_page = pytest.mark.parametrize("name", PAGES)
 
@@ -39,7 +40,7 @@ def settled(page):
 def test_accessible_in_both_themes_and_narrow(visit, name, language):
     page = settled(visit(name, "reveal=1", language=language, width=360 if language == "en" else 1280))
     page.add_style_tag(content=UNCOVER)
-    page.evaluate("document.querySelectorAll('details:not(.tools)').forEach(e => e.open = true)")
+    page.evaluate("document.querySelectorAll('details:not(.tools, .contents)').forEach(e => e.open = true)")
     page.evaluate("document.querySelector('.tools')?.setAttribute('open', '')")
     page.evaluate(AXE)
     assert page.evaluate(VIOLATIONS, WCAG) == []
@@ -54,7 +55,14 @@ def test_accessible_in_both_themes_and_narrow(visit, name, language):
 
 
 @pytest.mark.parametrize(
-    "state", ["edit=grid&view=scopes&preset=cars&t=2", "edit=text&view=audit&draft=eNqrAAAAeQB5", "slide=2"]
+    "state",
+    [
+        "edit=grid&view=scopes&preset=cars&t=2",
+        "edit=text&view=audit&draft=eNqrAAAAeQB5",
+        "slide=joint.greedy.answer",
+        "chapters=beam,joint",
+        "embed=falling",
+    ],
 )
 def test_the_labs_other_states_are_accessible(visit, state):
     page = settled(visit("decoding", f"marks=1&{state}", width=360))
@@ -62,8 +70,20 @@ def test_the_labs_other_states_are_accessible(visit, state):
     page.evaluate(AXE)
     assert page.evaluate(VIOLATIONS, WCAG) == []
     assert page.evaluate(SIDEWAYS) == 0
-    page.click("#share")
-    assert page.evaluate(VIOLATIONS, WCAG) == []
+    if "embed" not in state:
+        page.click("#share")
+        page.get_by_text("Embed a figure").click()
+        assert page.evaluate(VIOLATIONS, WCAG) == []
+
+
+@pytest.mark.parametrize("language", languages())
+def test_the_decoding_lab_loads_within_100_kb(visit, language):
+    page, loaded = visit("index"), set()
+    page.on("request", lambda request: loaded.add(Path(url2pathname(urlsplit(request.url).path))))
+    page.goto(urljoin(page.url, f"../{language}/decoding.html#v=2&reveal=1"))
+    settled(page)
+    assert len(loaded) >= 4
+    assert sum(len(gzip.compress(path.read_bytes())) for path in loaded) <= 100_000
 
 
 def test_no_link_is_dead(visit, site):
@@ -97,7 +117,7 @@ def test_reads_without_javascript(visit, name):
             re.compile(r"A0\s+0.306\s+1797")
         )
         page.locator("[data-predict=likeliest] summary").click()
-        expect(page.locator("[data-figure=joint]").get_by_text("0.396")).to_be_visible()
+        expect(page.locator("#joint").get_by_text("0.396")).to_be_visible()
         expect(page.locator("math").first).to_be_visible()
 
 
@@ -119,7 +139,7 @@ def test_every_figure_exports(visit, name):
           let arrived;
           HTMLAnchorElement.prototype.click = () => {};
           URL.createObjectURL = (blob) => { arrived(blob); return "blob:" };
-          for (const tools of document.querySelectorAll(".slot:not(.reminder) figure > .tools")) {
+          for (const tools of document.querySelectorAll(".slot figure > .tools")) {
             tools.open = true;
             while (!tools.querySelector("button")) await new Promise((go) => setTimeout(go));
             const made = [tools.parentElement.querySelector("figcaption strong").textContent];
@@ -134,7 +154,7 @@ def test_every_figure_exports(visit, name):
           return files;
         }"""
     )
-    assert len(files) == page.locator(".slot:not(.reminder) figure").count()
+    assert len(files) == page.locator(".slot figure").count()
     for title, svg, png, table, document in files:
         picture, data = ElementTree.fromstring(svg), json.loads(document)
         assert title.replace(" ", "") in "".join(picture.itertext()).replace(" ", "")

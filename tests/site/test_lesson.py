@@ -39,12 +39,9 @@ def test_the_experiments_give_the_courses_values():
     assert R["unshifted"]["loss"] == 0 < R["shifted"]["loss"]
 
 
-def test_nothing_is_given_away_before_a_prediction(visit):
+def test_a_prediction_is_judged_and_cannot_be_changed_afterwards(visit):
     page = visit("decoding")
-    for text in ("0.396", "0.306"):
-        assert text not in page.locator("#joint").inner_text() + page.locator("#workbench").inner_text()
-    assert page.locator(".predict figure, .right, .tags > *").count() == 0
-    assert page.locator(".chapter").count() == page.locator(".chapter:has(.predict)").count()
+    assert page.locator(".right, #joint .tags > *").count() == 0
     question = page.locator("[data-predict=likeliest]")
     question.get_by_label("A0").check()
     question.locator("> details > summary").click()
@@ -65,7 +62,7 @@ def test_a_number_explains_itself_and_lights_its_factors(page, point):
     tree.get_by_role("button", name="0.294").dispatch_event("click")
     getattr(tree.get_by_role("button", name="0.396"), point)()
     expect(tree.locator(".formula")).to_have_text("p(B0) = p(B) × p(0 | B) = 0.4 × 0.99 = 0.396")
-    expect(tree.locator(".lit")).to_have_text(["0.4", "0.99"])
+    expect(tree.locator(".number.lit")).to_have_text(["0.4", "0.99"])
     page.mouse.move(0, 0)
 
 
@@ -93,7 +90,7 @@ def test_truncation_shows_its_renormalising(page):
 
 def test_the_beam_drops_greedys_path(page):
     beam = figure(page, "trap")
-    beam.get_by_role("button", name="Next step").click()
+    beam.get_by_role("button", name="Back").click()
     expect(beam.locator("dd").nth(0)).to_have_text("B0 (0.200), B1 (0.200)")
     expect(beam.locator("dd").nth(1)).to_contain_text("A0 (0.180)")
     beam.get_by_role("button", name="Next step").click()
@@ -103,11 +100,10 @@ def test_the_beam_drops_greedys_path(page):
 
 def test_one_draw_is_pythons(page):
     draw = figure(page, "draw")
-    draw.get_by_role("button", name="Next step").click()
-    for step, shown in zip(R["first_draw"], [draw.locator(".draw").nth(i) for i in (0, 1)], strict=True):
+    for step, shown in zip(R["draws"][1], [draw.locator(".draw").nth(i) for i in (0, 1)], strict=True):
         for text in (f"= {step['state']},", f"u = {step['u']:.4f}", f"the token is {step['token']}"):
             expect(shown).to_contain_text(text)
-    expect(figure(page, "swap").locator(".caption")).to_contain_text(f"Of {1797 + 1763:,} runs")
+    expect(figure(page, "swap").locator(".result")).to_contain_text(f"Of {1797 + 1763:,} runs")
 
 
 def test_the_audit_catches_each_broken_sampler_and_passes_the_right_one(page):
@@ -117,6 +113,16 @@ def test_the_audit_catches_each_broken_sampler_and_passes_the_right_one(page):
         expect(audit.locator("[data-passed]")).to_have_attribute(
             "data-passed", str(sampler == "right").lower()
         )
+
+
+def test_the_stored_errors_are_the_pages_own(page, visit):
+    def rows(figure):
+        figure.locator(".tools summary").click()
+        expect(figure.locator(".sheet tbody tr")).to_have_count(44)
+        return [float(row.split("\t")[-1]) for row in figure.locator(".sheet tbody tr").all_inner_texts()]
+
+    live = visit("decoding", "view=audit").locator("#workbench [data-name=errors]")
+    assert rows(figure(page, "errors")) == pytest.approx(rows(live), rel=6e-3)
 
 
 def test_sums_over_paths(page):

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from likeliest.publish.links import pack_text, site_address
-from tests.site.steps import set_hash
+from tests.site.steps import set_hash, share
 
 TABLE = "prefix,token,probability\n,雨,0.25\n,晴,0.75\n"
 # Written by release 0.1. It must go on opening, whatever the format becomes.
@@ -20,29 +20,22 @@ RELEASED = (
     "v=1&marks=1&t=2&seed=seat%3A17&n=100&"
     "table=eNorKEpNy6zQKcnPTs3TKSjKT0pMyszJLKnk0nk5e4WOgZ6RKZfOs5lbgCxzUy4AkwwQZQ"
 )
-STATE = """() => [document.querySelector("main").innerText,
+STATE = """() => [[...document.querySelectorAll(".chapter")].map((e) => e.innerText),
   [...document.querySelectorAll("main :is(input, select, textarea)")].map(e => [e.value, e.checked])]"""
 
 
-def share(page, answers=None):
-    page.click("#share")
-    if answers:
-        page.get_by_label(answers).check()
-    return page.input_value("#share-link")
-
-
 def test_a_shared_link_restores_everything(visit):
-    page = visit("decoding")
+    page = visit("decoding", reduced_motion="reduce")
     page.locator("[data-predict=likeliest]").get_by_label("A1").check()
     page.locator("[data-predict=trap] > details > summary").click()
-    page.locator("[data-figure=trap]").get_by_role("button", name="Next step").click()
+    page.locator("[data-figure=trap]").get_by_role("button", name="Back").click()
     page.locator("#temperature").press("ArrowLeft")
     page.get_by_label("Text", exact=True).check()
     page.fill("#table-text", TABLE)
     page.get_by_label("One draw", exact=True).check()
     page.wait_for_timeout(400)
     before = page.evaluate(STATE)
-    opened = visit("decoding", share(page).split("#")[1])
+    opened = visit("decoding", share(page).split("#")[1], reduced_motion="reduce")
     expect(opened.locator("#preset")).to_contain_text("Forget my tables")  # once the database has answered
     assert opened.evaluate(STATE) == before
 
@@ -69,12 +62,13 @@ def test_back_forward_contents_and_language_keep_the_state(visit):
     page = visit("decoding")
     for key, state in [("End", "t=1000"), ("Home", "t=0")]:
         page.locator("#temperature").press(key)
-        page.wait_for_url(f"**#v=2&{state}")
+        page.wait_for_url(re.compile(f"&{state}(&|$)"))
     page.go_back()
     expect(page.locator("#temperature")).to_have_attribute("aria-valuetext", "1000")
     page.go_forward()
     expect(page.locator("[data-count=A0]")).to_have_text("6000")
-    page.get_by_role("link", name="workbench", exact=True).click()
+    page.click(".contents summary")
+    page.get_by_role("link", name="The workbench").click()
     page.get_by_role("link", name="中文").click()
     expect(page.locator("[data-count=A0]")).to_have_text("6000")
     expect(page.locator("#workbench h2")).to_be_in_viewport()
@@ -141,7 +135,20 @@ def test_fuzzed_links_never_break_a_figure(visit):
         "__proto__",
     ]
     for _ in range(40):
-        prefixes = ["", "", "", "course.", "swap.", "audit.", "weather.", "scopes.", "three0."]
+        prefixes = [
+            "",
+            "",
+            "",
+            "course.",
+            "swap.",
+            "audit.",
+            "weather.",
+            "scopes.",
+            "three0.",
+            "falling.",
+            "lamps.",
+            "funnel.",
+        ]
         pairs = [f"{chance.choice(prefixes)}{chance.choice(keys)}={chance.choice(values)}" for _ in range(25)]
         view = chance.choice(["beam", "scopes", "samples", "draw", "audit"])
         set_hash(

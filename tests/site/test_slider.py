@@ -1,6 +1,7 @@
 """The counts that the page shows are Python's."""
 
 import itertools
+import re
 import shutil
 
 import pytest
@@ -46,9 +47,9 @@ def test_counts_and_measures_follow_a_real_drag(visit):
         assert float(shown[1]) == pytest.approx(
             decode(COURSE, temperature=temperature).entropy_bits, abs=5e-4
         )
-        assert "t=" not in page.url, "the address waits for the end of the drag"
+        assert "&t=" not in page.url, "the address waits for the end of the drag"
     assert visited == STOPS
-    page.wait_for_url("**#v=2&t=1000")
+    page.wait_for_url(re.compile("&t=1000(&|$)"))
 
 
 def test_a_grid_of_settings_agrees(visit):

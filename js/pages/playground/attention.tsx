@@ -6,6 +6,7 @@ import { paint } from "../../figures/legend";
 import { textWidth, useWidth } from "../../figures/measure";
 import * as codecs from "../../shell/codecs";
 import { field } from "../../shell/link";
+import { slide } from "../../shell/view";
 import { Answer, follow } from "./follow";
 import { asker } from "./loading";
 import { MODEL_NAMES, manifest, t } from "./page";
@@ -16,6 +17,7 @@ import { gapIn } from "./question";
 const KINDS = ["encoder", "self", "cross"] as const;
 const [SMALLEST_CELL, LARGEST_CELL, TYPE_SIZE] = [14, 24, 12];
 
+const SLIDE_CELL = 16;
 const kind = field("attention", "cross", codecs.oneOf(KINDS));
 const layer = field("layer", 1, codecs.whole(1, manifest.layers));
 const head = field("head", 1, codecs.whole(1, manifest.heads));
@@ -69,7 +71,10 @@ export function attentionFigure() {
     const { name, title, queries, keys, rows } = map;
     const room = (words: string[]) => Math.max(...words.map((word) => textWidth(word, TYPE_SIZE))) + 8;
     const [left, top] = [room(queries), room(keys)];
-    const cell = Math.max(SMALLEST_CELL, Math.min(LARGEST_CELL, Math.floor((width - left) / keys.length)));
+    const cell = Math.max(
+      SMALLEST_CELL,
+      Math.min(slide.value ? SLIDE_CELL : LARGEST_CELL, Math.floor((width - left) / keys.length)),
+    );
     const [wide, tall] = [left + cell * keys.length, top + cell * queries.length];
     return (
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it

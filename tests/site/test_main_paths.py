@@ -1,0 +1,116 @@
+"""One main path through each page, with real clicks and keys, in Firefox and WebKit."""
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+from likeliest.decoding import decode
+from likeliest.publish import presets
+from tests.engines import engine  # noqa: F401
+from tests.site.steps import LABS
+
+
+class Reader:
+    def __init__(self, driver, site):
+        self.driver, self.site = driver, site
+
+    def open(self, name, state=""):
+        self.driver.get("about:blank")
+        self.driver.get(f"{self.site.as_uri()}/en/{name}.html{state}")
+
+    def find(self, selector):
+        element = WebDriverWait(self.driver, 30, 0.05).until(
+            lambda d: d.find_element("css selector", selector)
+        )
+        self.driver.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
+        return element
+
+    def value(self, selector, expression="textContent"):
+        return self.driver.execute_script(
+            f"return document.querySelector(arguments[0])?.{expression}", selector
+        )
+
+    def until(self, selector, wanted, expression="textContent"):
+        WebDriverWait(self.driver, 90, 0.05).until(
+            lambda _: wanted in str(self.value(selector, expression)), f"{selector} never had {wanted}"
+        )
+
+    def press(self, key):
+        ActionChains(self.driver).send_keys(key).perform()
+
+    def drag(self, selector, by):
+        ActionChains(self.driver).click_and_hold(self.find(selector)).move_by_offset(
+            by, 0
+        ).release().perform()
+
+
+@pytest.fixture
+def reader(engine, site):  # noqa: F811
+    engine.set_window_size(1200, 880)
+    return Reader(engine, site)
+
+
+@pytest.mark.parametrize("name", [*LABS, "real"])
+def test_predict_present_and_share(reader, name):
+    reader.open(name)
+    question, before = "[data-predict][data-answer]", reader.value(".slot")
+    reader.find(f"{question} input[value='{reader.value(question, 'dataset.answer')}']").click()
+    reader.find(f"{question} summary").click()
+    reader.until(f"{question} .verdict", "You were right")
+    assert reader.value(".slot") != before
+
+    reader.find("#present").click()
+    reader.until("#toolbar output", "1 /")
+    reader.press(Keys.ARROW_RIGHT)
+    reader.press(Keys.PAGE_DOWN)
+    reader.until("#toolbar output", "3 /")
+    assert reader.value("html", "scrollHeight") <= reader.driver.execute_script("return innerHeight")
+    text = reader.value(".on-stage[data-slide]")
+    reader.find("#share").click()
+    reader.until("#share-link", "slide=", "value")
+    reader.open(name, "#" + reader.value("#share-link", "value").partition("#")[2])
+    reader.until("#toolbar output", "3 /")
+    assert reader.value(".on-stage[data-slide]") == text
+
+
+def test_drag_and_keep_the_place(reader):
+    reader.open("decoding")
+    reader.drag("#temperature", -80)
+    temperature = float(reader.value("#temperature", "getAttribute('aria-valuetext')"))
+    assert temperature < 1
+    count = decode(presets.built_in()["course"], temperature=temperature).sequences[0]["count"]
+    reader.until("[data-count=A0]", str(count))
+    reader.driver.find_element("css selector", "a[data-language]").click()
+    reader.until("html", "zh", "lang")
+    reader.until("[data-count=A0]", str(count))
+    reader.until("#temperature", "True", "getBoundingClientRect().top < innerHeight")
+
+
+def test_the_front_pages_samples_fall(reader):
+    reader.open("index")
+    reader.find(".tree")
+    reader.until(".falling", "M", "getAttribute('d')")
+    reader.until(".so-far", "200 of 200")
+
+
+def test_choose_chapters(reader):
+    reader.open("teaching")
+    reader.find("#offered label:nth-of-type(5) input").click()
+    reader.find(".picker .button.primary").click()
+    reader.until(".chapter:not([hidden])", "beam", "id")
+
+
+def test_train(reader):
+    reader.open("playground", "#v=2&models=gpt&steps=15&seed=main")
+    reader.find("#train").click()
+    reader.until(".runs", "True", "querySelector('[data-state=finished]') !== null")
+    reader.find("#forget")
+    reader.driver.execute_script("window.confirm = () => true")
+    reader.find("#forget").click()
+
+
+def test_run_a_cell(reader):
+    reader.open("python")
+    reader.find("[data-cell=joint] button.primary").click()
+    reader.until("[data-cell=joint]", "live", "dataset.source")
+    reader.until("[data-cell=joint] .outputs", "B 0 0.396")

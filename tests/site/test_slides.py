@@ -1,0 +1,104 @@
+"""Presenting: what the slides hold, that they fit, and the keys that turn them."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.publish.labels import languages
+from tests.site.steps import LABS, LESSONS
+
+PROJECTOR = {"width": 1024, "height": 768, "reduced_motion": "reduce"}
+# Goes through the deck with a clicker. `everyState` also tries each option, and both ends of each slider.
+WALK = (Path(__file__).parent / "walk_slides.js").read_text(encoding="utf-8").rstrip(";\n")
+
+
+def where(slides):
+    return sorted({(slide["chapter"], slide["name"], round(slide["zoom"], 2)) for slide in slides})
+
+
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("name", LABS)
+def test_each_chapter_has_its_slides_and_they_fit_in_large_type(visit, name, language):
+    page = visit(name, language=language, **PROJECTOR)
+    page.click("#present")
+    slides, states = page.evaluate(WALK, language == "en")  # whose text takes the most room
+    for chapter in page.locator("section.chapter").evaluate_all("all => all.map((each) => each.id)"):
+        kinds = [slide["kind"].split()[0] for slide in slides if slide["chapter"] == chapter]
+        assert (kinds[0], kinds[-1]) == ("idea", "takeaway") and {"question", "answer"} <= set(kinds), chapter
+    assert all(slide["question"] and slide["figure"] for slide in slides if slide["kind"] == "answer")
+    assert where(slide for slide in slides + states if not slide["fits"]) == []
+    assert min(slide["type"] for slide in slides) >= 24
+    # A figure's smallest type is 13 px, which this makes 15.
+    assert where(s for s in slides + states if s["zoom"] < 1.145 and s["figure"] != "workbench") == []
+    assert len(states) > 100 or language != "en"
+    if (name, language) == ("decoding", "en"):
+        defined = " ".join(slide["text"] for slide in slides)
+        assert all(
+            term in defined
+            for term in ("chain rule", "maximum a posteriori", "Beam search keeps", "Top-p keeps")
+        )
+
+
+@pytest.mark.parametrize("name", [name for name in LESSONS if name not in LABS])
+def test_the_other_lessons_slides_fit(visit, name):
+    page = visit(name, **PROJECTOR)
+    page.click("#present")
+    assert where(slide for slide in page.evaluate(WALK, False)[0] if not slide["fits"]) == []
+
+
+def test_a_vote_leaves_the_arrows_to_the_slides(visit):
+    page = visit("decoding", "slide=joint.likeliest", **PROJECTOR)
+    question = page.locator("[data-predict=likeliest]")
+    page.keyboard.press("1")
+    expect(question.get_by_label("A0")).to_be_checked()
+    question.get_by_label("A1").check()
+    question.get_by_label("A1").focus()
+    page.keyboard.press("ArrowRight")
+    expect(question.locator(".right")).to_have_text("B0")
+    expect(question.get_by_label("A1")).to_be_checked()
+    page.locator("[data-figure=joint]").get_by_label("B1").check()
+    page.keyboard.press("ArrowLeft")
+    expect(question.locator(".explanation")).to_be_hidden()
+    expect(page.locator("[data-figure=joint]")).not_to_contain_text("0.396")
+
+
+def test_back_undoes_a_step(visit):
+    page = visit("decoding", "slide=beam.trap", **PROJECTOR)
+    title, seen = page.locator("[data-figure=trap] figcaption strong"), []
+    for key in ["PageDown"] * 4 + ["PageUp"] * 4:
+        seen.append((page.inner_text("#toolbar output"), title.inner_text()[-6:]))
+        page.keyboard.press(key)
+    assert [step for _, step in seen[:5]] == ["1 of 3", "1 of 3", "2 of 3", "3 of 3", "3 of 3"]
+    assert len({slide for slide, _ in seen[1:4]}) == 1
+    assert seen[5:] == seen[3:0:-1]
+    expect(page.locator("[data-predict=trap] .explanation")).to_be_hidden()
+
+
+def test_presenting_starts_and_ends_where_the_reader_is(visit):
+    page = visit("decoding", "at=truncation", **PROJECTOR)
+    page.click("#present")
+    page.wait_for_url("**slide=truncation*")
+    for _ in range(7):
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("Escape")
+    expect(page.locator("#workbench h2")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("name", "link", "chapter"),
+    [
+        ("decoding", "v=1&slide=1", "joint"),
+        ("decoding", "v=1&slide=26", "truncation"),
+        ("decoding", "v=1&slide=43&open=lamps", "lamps"),
+        ("decoding", "v=1&slide=999", "shift"),
+        ("objectives", "v=1&slide=1", "objectives"),
+        ("objectives", "v=2&slide=11", "density"),
+        ("real", "v=1&slide=7", "survey"),
+        ("python", "v=1&slide=8", "your-sampler"),
+    ],
+)
+def test_a_numbered_slide_opens_at_its_chapter(visit, name, link, chapter):
+    page = visit(name, link)
+    expect(page.locator("section.chapter:visible")).to_have_id(chapter)
+    expect(page.locator("#link-faults")).to_be_empty()

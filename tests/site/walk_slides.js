@@ -1,0 +1,65 @@
+async (everyState) => {
+  const shown = (kind) => [...document.querySelectorAll(kind)].filter((each) => each.checkVisibility());
+  const next = () =>
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown", bubbles: true }));
+
+  async function look() {
+    do for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    while (shown(".slot [aria-busy=true], .slot .waiting").length);
+    const [[chapter], [block], [slot]] = ["main .chapter", "[data-slide]", ".slot"].map(shown);
+    const { scrollWidth, scrollHeight } = document.documentElement;
+    const [figure, text, bar] = [slot, block, shown("#toolbar")[0]].map((each) =>
+      each?.getBoundingClientRect(),
+    );
+    const apart = !figure || figure.bottom <= text.top + 1 || figure.left >= text.right;
+    const inside = [figure, text].every(
+      (box) => !box || (box.bottom <= bar.top + 1 && box.right <= innerWidth),
+    );
+    return {
+      at: document.querySelector("#toolbar output").textContent,
+      chapter: chapter.id,
+      name: block.dataset.slide,
+      kind: block.matches(".predict")
+        ? shown(".explanation").length
+          ? "answer"
+          : "question"
+        : block.className,
+      question: shown(".question legend").length,
+      figure: slot?.dataset.figure,
+      text: block.textContent,
+      fits: apart && inside && scrollWidth <= innerWidth && scrollHeight <= innerHeight,
+      zoom: slot ? figure.width / slot.offsetWidth : 2,
+      type: parseFloat(getComputedStyle(block).fontSize),
+    };
+  }
+
+  async function* statesOf(control) {
+    if (control.matches("[type=radio], [type=checkbox]")) {
+      control.click();
+      return yield look();
+    }
+    for (const value of control.options
+      ? [...control.options].map((each) => each.value)
+      : [control.min, control.max]) {
+      control.value = value;
+      for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+      yield look();
+    }
+  }
+
+  const [slides, states] = [[], []];
+  for (;;) {
+    const slide = await look();
+    // A stepped figure stays on its slide. An answer slide has all the text of its question.
+    const tried =
+      everyState &&
+      slide.at !== slides.at(-1)?.at &&
+      slide.kind !== "question" &&
+      slide.figure !== "workbench";
+    slides.push(slide);
+    for (const control of tried ? shown(".slot :is(input:not([type=text]), select)") : [])
+      for await (const state of statesOf(control)) states.push(state);
+    if (new Set(slide.at.split(" / ")).size === 1) return [slides, states];
+    next();
+  }
+};
