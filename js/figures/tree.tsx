@@ -144,7 +144,14 @@ export function Tree(props: Props) {
   return (
     <div ref={box}>
       <div class="scroll tree-box">
-        <div class="tree" style={{ "--height": `${height}px`, minWidth: total > room ? `${total}px` : "" }}>
+        <div
+          class="tree"
+          style={{
+            "--height": `${height}px`,
+            minWidth: total > room ? `${total}px` : "",
+            "--fit": room / total > 0.85 ? room / total : 1,
+          }}
+        >
           <svg viewBox={`0 0 ${total} ${height}`} preserveAspectRatio="none" aria-hidden="true">
             {nodes.map((node) => (
               <path

@@ -7,7 +7,6 @@ import { textWidth } from "./measure";
 import { stepText } from "./naming";
 
 export const ROOT = 8;
-const LEAST_GAP = 18;
 const LONGEST_TOKEN = 120;
 
 export const inputWidth = (text: string): number => Math.max(54, textWidth(text, 13) + 12);
@@ -20,6 +19,7 @@ function columnsOf(
   endWidth: number,
   room: number,
   forBranches: number,
+  leastGap: number,
 ) {
   const widths = [ROOT];
   const widen = (step: number, width: number) => (widths[step] = Math.max(widths[step] ?? 0, width));
@@ -32,8 +32,8 @@ function columnsOf(
   }
   const steps = widths.length - 1;
   const pills = widths.reduce((sum, width) => sum + width);
-  const spare = Math.max(0, room - pills - endWidth - steps * LEAST_GAP);
-  const gap = LEAST_GAP + Math.min(170, (forBranches * spare) / steps);
+  const spare = Math.max(0, room - pills - endWidth - steps * leastGap);
+  const gap = leastGap + Math.min(170, (forBranches * spare) / steps);
   let x = -gap;
   const starts = widths.map((_, step) => (x += gap + (widths[step - 1] ?? 0)));
   const end = pills + steps * gap;
@@ -58,20 +58,22 @@ export function layOut(table: Table, q: Distribution, folded: Folded, room: numb
   const forBranches = contents.longBars ? 0.4 : contents.joints ? 0.62 : 0.85;
 
   /** `reshaped` nodes show the table's number and then q's. */
-  function attempt(reshaped: boolean, endWidth: number) {
+  function attempt(reshaped: boolean, endWidth: number, leastGap = 18) {
     const numberWidth = (node: number) =>
       reshaped ? ownWidth(node) + becomesWidth : changed || contents.alone ? qWidth : ownWidth(node);
     return {
       reshaped,
-      ...columnsOf(table, folded, numberWidth, contents.joints ? endWidth : 0, room, forBranches),
+      ...columnsOf(table, folded, numberWidth, contents.joints ? endWidth : 0, room, forBranches, leastGap),
     };
   }
   // Short of room, q stands without the table's own numbers, and the bars shrink. An editor scrolls instead.
   const roomy = attempt(changed && !contents.alone, contents.longBars ? 170 : 128);
-  const columns =
-    roomy.total > room && !(contents.editable && changed)
-      ? attempt(false, contents.longBars ? 130 : 104)
-      : roomy;
+  const tighter = () => [
+    attempt(false, contents.longBars ? 150 : 104),
+    attempt(false, contents.longBars ? 130 : 62, 9),
+  ];
+  const tries = roomy.total > room && !(contents.editable && changed) ? tighter() : [roomy];
+  const columns = tries.find((each) => each.total <= room) ?? tries[tries.length - 1];
   const { starts, widths, total } = columns;
 
   const pitch = folded.lines > 7 && !contents.noted ? 36 : 48;
