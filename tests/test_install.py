@@ -38,7 +38,7 @@ def meaning(site):
     """A site's files, less what depends on the build of zlib: compressed bytes, and the hash of those."""
 
     def plain(content):
-        packed = re.fullmatch(rb'likeliestPacked\("[^"]*","(.*)"\)\n', content)
+        packed = re.fullmatch(rb'likeliestPacked\("[^"]*",\(\)=>{/\*(.*)\*/}\)\n', content)
         return gzip.decompress(base64.b64decode(packed[1])) if packed else re.sub(HASH, b"", content)
 
     return {re.sub(HASH, b"", path.as_posix().encode()): plain(file) for path, file in contents(site).items()}

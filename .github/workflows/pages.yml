@@ -1,5 +1,5 @@
 # Publishes the site. In a fork, first enable workflows on the Actions tab. Then, in the settings, set Pages to "GitHub Actions".
-# Tables in a top-level `tables/` folder become presets.
+# A top-level `tables/` folder adds presets, and `lessons/` your own lessons.
 name: Pages
 
 on:
@@ -35,8 +35,9 @@ jobs:
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
         run: |
-          options=(--base-url "$BASE_URL")
+          options=(--base-url "$BASE_URL" --model HuggingFaceTB/SmolLM2-135M)
           if [ -d tables ]; then options+=(--tables tables); fi
+          if [ -d lessons ]; then options+=(--lessons lessons); fi
           python build.py build "${options[@]}"
       - uses: actions/upload-pages-artifact@v3
         with:

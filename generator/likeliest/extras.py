@@ -17,6 +17,7 @@ MODULES = {
     "train": _TRAIN,
     "export": (*_TRAIN, "onnx", "onnxscript", "torch"),
     "tree": ("torch", "transformers"),
+    "model": ("torch", "transformers", "onnx", "onnxruntime", "onnxscript"),
 }
 
 

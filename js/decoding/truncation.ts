@@ -3,8 +3,8 @@
 import { log, TIE } from "./arithmetic";
 import { keepBest } from "./search";
 
-/** Says which tokens of one row to keep. */
-type Keep = (p: number[], logP: number[], value: number) => boolean[];
+/** Says which tokens of one row to keep. Given only the head of a row, it needs the whole row's `entropy`. */
+type Keep = (p: number[], logP: number[], value: number, entropy?: number) => boolean[];
 
 /** The k likeliest, and any tied with the last of them. */
 const topK: Keep = (_, logP, k) => {
@@ -25,8 +25,8 @@ const minP: Keep = (_, logP, share) => {
 };
 
 /** Those whose surprise is nearest the row's entropy, until they reach `mass`, ties included. */
-const typical: Keep = (p, logP, mass) => {
-  const entropy = -p.reduce((sum, x, i) => (x ? sum + x * logP[i] : sum), 0);
+const typical: Keep = (p, logP, mass, given) => {
+  const entropy = given ?? -p.reduce((sum, x, i) => (x ? sum + x * logP[i] : sum), 0);
   const nearness = logP.map((x) => -Math.abs(-x - entropy));
   const run = shortestRun(p, nearness, mass);
   return nearness.map((x) => x >= nearness[run[run.length - 1]] - TIE);

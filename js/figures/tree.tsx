@@ -52,6 +52,8 @@ interface Props {
   known?: readonly number[];
   /** Replaces a sequence's bar. The bars then come first, and have more room. */
   bar?: (leaf: number) => ComponentChildren;
+  /** A button between a sequence and its joint. */
+  action?: (leaf: number) => ComponentChildren;
   /** Drawn over the branches. */
   overlay?: (layout: Layout) => ComponentChildren;
 }
@@ -97,7 +99,7 @@ export function Tree(props: Props) {
     editable: props.input !== undefined,
     joints,
     noted: props.rowNote !== undefined,
-    longBars: props.bar !== undefined,
+    longBars: (props.bar ?? props.action) !== undefined,
   });
   const { reshaped, becomesWidth, widths, starts, end, total, height, y, lineOf, at, branch } = layout;
   const { input, onPick } = props;
@@ -124,6 +126,7 @@ export function Tree(props: Props) {
     const named = marks.filter((mark) => mark.node === leaf && mark.label);
     return (
       <>
+        {props.action && <span class="action screen-only">{props.action(leaf)}</span>}
         {joint}
         <span class="meter">
           <span class="tags">

@@ -1,6 +1,6 @@
 /** Runs the graphs in onnxruntime-web. Tensors travel in an object, and each graph takes the ones it names. */
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
-import { unpack } from "../shell/bytes";
+import { joined, unpack } from "../shell/bytes";
 import { type Graph, type Manifest, networkOf, type RunSettings } from "./manifest";
 
 export type Tensors = Record<string, Tensor>;
@@ -12,10 +12,7 @@ const sessions = new Map<string, InferenceSession>();
 /** `wasm` and `graphs` are packed assets: a worker on file:// can fetch nothing for itself. */
 export async function setUp(about: Manifest, wasm: string[], graphs: Record<string, string>): Promise<void> {
   [manifest, packedGraphs] = [about, graphs];
-  const pieces = await Promise.all(wasm.map(unpack));
-  const binary = new Uint8Array(pieces.reduce((size, piece) => size + piece.byteLength, 0));
-  for (const [i, piece] of pieces.entries()) binary.set(new Uint8Array(piece), i * pieces[0].byteLength);
-  env.wasm.wasmBinary = binary;
+  env.wasm.wasmBinary = joined(await Promise.all(wasm.map(unpack)));
   env.wasm.numThreads = 1; // threads need headers that file:// cannot send, and would reorder sums
   await session(networkOf(manifest, manifest.defaults).graphs.windows); // compiles the runtime
   env.wasm.wasmBinary = undefined;

@@ -3,15 +3,18 @@ import { boot } from "./boot";
 import { unpack } from "./bytes";
 
 const arrived = new Map<string, string>();
-Object.assign(window, { likeliestPacked: (name: string, base64: string) => arrived.set(name, base64) });
+Object.assign(window, {
+  likeliestPacked: (name: string, holder: () => void) => arrived.set(name, String(holder).split("*")[1]),
+});
 
-export const assetUrl = (name: string): string => new URL(boot.assets + name, location.href).href;
+export const assetUrl = (name: string, folder = boot.assets): string =>
+  new URL(folder + name, location.href).href;
 
 /** The gzipped bytes, in base64, of what Python's `packed(name, ...)` wrote. Cheap to post to a worker. */
-export function loadPacked(name: string): Promise<string> {
+export function loadPacked(name: string, folder?: string): Promise<string> {
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = assetUrl(`${name}.packed.js`);
+    script.src = assetUrl(`${name}.packed.js`, folder);
     script.onload = script.onerror = () => {
       const base64 = arrived.get(name);
       arrived.delete(name);

@@ -1,6 +1,8 @@
 /** Base64 and gzip, without the DOM, so that a worker can unpack its own assets. */
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const native = Uint8Array as { fromBase64?: typeof fromBase64 }; // from 2025 on; it leaves no garbage
+  if (native.fromBase64) return native.fromBase64(text);
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
@@ -10,7 +12,17 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
 export const toBase64 = (bytes: Uint8Array): string =>
   btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
-export function unpack(base64: string): Promise<ArrayBuffer> {
-  const gzipped = new Response(fromBase64(base64)).body as ReadableStream;
-  return new Response(gzipped.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+export const gunzipping = (bytes: Uint8Array<ArrayBuffer> | ArrayBuffer) =>
+  (new Response(bytes).body as ReadableStream).pipeThrough<Uint8Array>(new DecompressionStream("gzip"));
+
+export const unpack = (base64: string): Promise<ArrayBuffer> =>
+  new Response(gunzipping(fromBase64(base64))).arrayBuffer();
+
+export function joined(pieces: (ArrayBuffer | Uint8Array)[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.byteLength, 0));
+  pieces.reduce((at, piece) => {
+    bytes.set(new Uint8Array(piece), at);
+    return at + piece.byteLength;
+  }, 0);
+  return bytes;
 }

@@ -1,6 +1,6 @@
 /** How each kind of value is written in a link. `read` throws on anything that `write` could not mean. */
 import { Unzlib, zlibSync } from "fflate";
-import { fromBase64, toBase64 } from "./bytes";
+import { fromBase64, joined, toBase64 } from "./bytes";
 
 export interface Codec<T> {
   read(text: string): T;
@@ -87,10 +87,5 @@ function inflate(zipped: Uint8Array, mostBytes: number): Uint8Array {
   for (let at = 0; at < zipped.length; at += PIECE) {
     stream.push(zipped.subarray(at, at + PIECE), at + PIECE >= zipped.length);
   }
-  const bytes = new Uint8Array(length);
-  pieces.reduce((at, piece) => {
-    bytes.set(piece, at);
-    return at + piece.length;
-  }, 0);
-  return bytes;
+  return joined(pieces);
 }

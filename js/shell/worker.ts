@@ -59,8 +59,8 @@ export class WorkerClient {
         else if (reply.refusal) reject(reply.refusal);
         else resolve(reply.value as Result);
       };
-      const ports = message.filter((part) => part instanceof MessagePort);
-      this.worker.then((worker) => worker.postMessage(message, ports)).catch(reject);
+      const moved = message.filter((part) => part instanceof MessagePort || part instanceof ArrayBuffer);
+      this.worker.then((worker) => worker.postMessage(message, moved)).catch(reject);
     };
     const result = this.last.then(() => new Promise(exchange)).finally(() => clearInterval(watch));
     this.last = result.catch(() => {});

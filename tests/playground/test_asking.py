@@ -20,6 +20,7 @@ from likeliest.objectives.network import Network
 from likeliest.objectives.settings import Settings
 from likeliest.objectives.tokenizer import FIRST_WORD
 from tests.playground.driving import MODELS, SLOW, bars, settled, stored, unfold
+from tests.site.steps import reveal
 
 VOCABULARY = world.VOCABULARY
 REVIEW = "review: the soup was bland and the chef was rude. rating: [bad]."
@@ -152,6 +153,8 @@ def test_assembling_keeps_the_rating_true(page):
 
 
 def test_the_candidates_table_shows_berts_probabilities(page):
+    reveal(page, "middle")
+    page.fill("#answers-text", REVIEW)
     slot = world.FOOD_ADJECTIVE
     logits = Network("bert", stored("bert").weights).answer(prompts.blanked("bert", line_of(REVIEW), slot))
     p = np.exp(logits[0, world.SLOTS[slot]])

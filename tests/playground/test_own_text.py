@@ -61,8 +61,8 @@ def test_every_objective_trains_on_a_text_that_never_leaves_the_page(visit, serv
 
     page.fill("#own-answers-text", "zebra [quartz]")
     settled(page).click("#share")
-    assert page.locator("dialog textarea").first.input_value().endswith("#v=2&own-steps=10")
-    assert page.url.endswith("own-steps=10")
+    for link in (page.locator("dialog textarea").first.input_value(), page.url):
+        assert {pair.split("=")[0] for pair in link.split("#")[1].split("&")} - {"at"} == {"v", "own-steps"}
     assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
     assert all(each.method == "GET" and "?" not in each.url for each in requests)
 

@@ -82,11 +82,17 @@ def test_beam_search_finds_what_generate_finds(distilgpt2, width):
 
 
 def test_tokens_that_print_alike_stay_distinct(distilgpt2):
-    names = distilgpt2.names(range(len(distilgpt2.tokenizer)))
+    names = distilgpt2.names((token,) for token in range(len(distilgpt2.tokenizer)))
     assert len(set(names.values())) == len(names)
 
-    # Each of these characters is several byte tokens, which all print as the replacement character.
+    # Each of these characters is several byte tokens, which print nothing until the last.
     tree = make_tree(distilgpt2, Request("我们今天学习", depth=2, branch=4, budget=0))
     first = list(read_table(encode(tree).decode()).row())
     assert len(first) == 4
-    assert sum(token.startswith("\ufffd⟨") for token in first) > 1
+    assert sum(token.endswith("⟩") for token in first) > 1
+
+
+def test_a_character_is_shown_by_the_token_that_completes_it(distilgpt2):
+    ids = tuple(distilgpt2.prompt_ids(" 北京 is"))
+    assert "".join(distilgpt2.pieces(ids)) == " 北京 is" and len(ids) > 4
+    assert distilgpt2.names([ids])[ids[:-1]] == f"京⟨{ids[-2]}⟩"

@@ -10,6 +10,7 @@ from likeliest.decoding import decode, read_table
 from likeliest.paths import ROOT
 from likeliest.realmodel import stored
 from likeliest.realmodel.survey import LENGTHS, PROMPTS
+from tests.site.steps import reveal
 
 SOURCES = [json.loads(text)["source"] for text in stored.trees()]
 CASES = stored.survey()["cases"]
@@ -94,6 +95,17 @@ def test_each_tree_shows_what_it_kept_and_opens_in_the_lab(visit):
         lab.goto(page.locator("#open-in-lab").evaluate("link => link.href"))
         lab.locator("#workbench .notice", has_text=source["prompt"]).wait_for(timeout=5000)
         assert not lab.inner_text("#link-faults")
+
+
+def test_the_paragraphs_show_a_loop_and_a_collapse(visit):
+    page, written = visit("real"), stored.paragraphs()["written"]["The cat sat on the"]
+    for question, writer in [("loops", "greedy"), ("collapse", "temperature:2")]:
+        reveal(page, question)
+        text = "".join(token["text"] or "·" for token in written[writer]).replace("\n", "↵")
+        assert page.text_content("#truth .passage") == f"The cat sat on the{text}"
+    assert stored.repeated_share([token["id"] for token in written["greedy"]]) > 0.5
+    assert sum(token["p"] < 0.001 for token in written["temperature:2"]) > 40
+    assert "build.py --model" in page.locator("#own textarea").first.input_value()
 
 
 def test_the_docs_give_the_stored_counts():

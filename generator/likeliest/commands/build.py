@@ -24,6 +24,10 @@ def build(
         Path | None,
         typer.Option(metavar="DIR", help="A folder of your own Markdown lessons, with their tables."),
     ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A Hugging Face model to run in the page, by name or folder."),
+    ] = None,
     base_url: Annotated[
         str | None, typer.Option(metavar="URL", help="Where the site will be hosted, for links and QR codes.")
     ] = None,
@@ -34,6 +38,7 @@ def build(
 
     from likeliest.files import write_folder
     from likeliest.publish import reference
+    from likeliest.publish.model import site_model
     from likeliest.publish.packing import zipped
     from likeliest.publish.site import site_files
 
@@ -44,7 +49,7 @@ def build(
             "--retrain rewrites the reference results, so it works only in a clone of Likeliest."
         )
 
-    files = site_files(base_url, tables, lessons)
+    files = site_files(base_url, tables, lessons, None if model is None else site_model(model))
     if zip_:
         in_one_folder = {f"likeliest/{name}": content for name, content in files.items()}
         files["likeliest.zip"] = zipped(in_one_folder, zipfile.ZIP_DEFLATED)

@@ -1,10 +1,10 @@
 """`likeliest tree`: a real language model's next few tokens, as a table."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
+import regex
 import typer
 from rich.console import Console
 from rich.progress import Progress
@@ -13,7 +13,7 @@ from likeliest import extras
 from likeliest.decoding.rounding import settled
 from likeliest.errors import InputError
 from likeliest.files import write_whole
-from likeliest.realmodel.hub import locate
+from likeliest.realmodel.hub import locate, quieten
 from likeliest.realmodel.request import Request
 from likeliest.realmodel.tree import encode, is_tree_file, make_tree
 
@@ -35,18 +35,17 @@ def tree(
     _check_destination(out)
     extras.require("tree")
     errors = Console(stderr=True)
-    # The libraries read these as they are imported.
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # threads that spin are very slow on a busy machine
-    if not errors.is_terminal:
-        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-
+    quieten()
     location = locate(model)
     if prompt.endswith(" "):
         errors.print("Note: the prompt ends with a space, which most models expect to start the next token.")
     from likeliest.realmodel.model import load
 
     loaded = load(location)
+    if not prompt.isascii() and any(
+        regex.search(rf"\p{{Script={each}}}", prompt) for each in loaded.rare_scripts()
+    ):
+        errors.print("Note: this model has few tokens for the prompt's script, so it has seen little of it.")
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
         rows = progress.add_task("Running the model", total=sum(branch**level for level in range(depth)) + 1)
         document = make_tree(loaded, request, lambda: progress.advance(rows))

@@ -102,7 +102,8 @@ def _licenses(bundled_sources: list[str]) -> dict[str, bytes]:
 def vendored(name: str) -> dict[str, bytes]:
     """A runtime's files, kept as a zip so that its checksums expose a damaged cache."""
     module = importlib.import_module(f"{vendor.__name__}.{name}")
-    recipe = Path(str(module.__file__)).read_bytes() + (ROOT / "package-lock.json").read_bytes()
+    sources = [Path(str(module.__file__)), Path(__file__).with_name("packing.py"), ROOT / "package-lock.json"]
+    recipe = b"".join(path.read_bytes() for path in sources)
     cached = CACHE / f"{name}-{hashlib.sha256(recipe).hexdigest()[:16]}.zip"
     with suppress(OSError, EOFError, RuntimeError, zipfile.BadZipFile):
         if kept := unzipped(cached):

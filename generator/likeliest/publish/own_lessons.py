@@ -61,7 +61,7 @@ def _read(path: Path) -> Source:
         text = re.sub("\r\n?", "\n", sheets.text_from(path.read_bytes(), "utf-8")).lstrip("\ufeff")
     except Problem:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    title = re.match(r"(\s*)#[ \t]+(.*\S)", text)
+    title = re.match(r"(\s*)#[^\S\n]+(.*\S)", text)
     # The title's line stays, empty, so that messages count lines as the editor does.
     return Source(path, title[1] + text[title.end() :], title[2]) if title else Source(path, text, path.stem)
 

@@ -1,20 +1,22 @@
 """Files as archives, and as classic scripts: the one kind that a page opened from file:// may load."""
 
 import base64
-import gzip
 import io
 import json
 import zipfile
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
 LICENSES = "licenses/"  # assets under this name go into licenses.txt
 
 
-def packed(name: str, content: bytes) -> dict[str, bytes]:
+def packed(name: str, content: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> dict[str, bytes]:
     """The asset that js/shell/assets.ts reads back as `loadPacked(name)`."""
-    text = base64.b64encode(gzip.compress(content, compresslevel=6, mtime=0)).decode()
-    return {f"{name}.packed.js": f'likeliestPacked({json.dumps(name)},"{text}")\n'.encode()}
+    gzip = zlib.compressobj(6, wbits=31, strategy=strategy)
+    text = base64.b64encode(gzip.compress(content) + gzip.flush()).decode()
+    # In a comment, since a browser would keep a second copy of a string for as long as it keeps the script.
+    return {f"{name}.packed.js": f"likeliestPacked({json.dumps(name)},()=>{{/*{text}*/}})\n".encode()}
 
 
 def zipped(files: Mapping[str, bytes], compression: int = zipfile.ZIP_STORED) -> bytes:

@@ -18,6 +18,7 @@ class Edition:
     base_url: str | None = None
     tables: Path | None = None  # a lecturer's own presets
     own: tuple["Page", ...] = ()  # and their own lessons
+    model: Mapping[str, Any] | None = None  # about the real model, if the site has one
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from likeliest.errors import InputError
 from likeliest.paths import ROOT
 from likeliest.publish import labels, lessons, links, own_lessons
 from likeliest.publish.bundle import bundles
+from likeliest.publish.model import SiteModel
 from likeliest.publish.packing import LICENSES
 from likeliest.publish.page import Edition, Page
 from likeliest.publish.pages import all_pages
@@ -26,7 +27,10 @@ class _Site:
 
 
 def site_files(
-    base_url: str | None = None, tables: Path | None = None, own: Path | None = None
+    base_url: str | None = None,
+    tables: Path | None = None,
+    own: Path | None = None,
+    model: SiteModel | None = None,
 ) -> dict[str, bytes]:
     """The whole site by path, assets first.
 
@@ -36,7 +40,10 @@ def site_files(
     address = links.site_address(base_url) if base_url is not None else None
     pages = all_pages()
     added = own_lessons.pages(own, tables, taken=[page.name for page in pages]) if own else ()
-    editions = [Edition(each, labels.load(each), address, tables, added) for each in labels.languages()]
+    editions = [
+        Edition(each, labels.load(each), address, tables, added, model.about if model else None)
+        for each in labels.languages()
+    ]
     assets = bundles()
     for page in pages:
         assets |= page.assets()
@@ -44,6 +51,9 @@ def site_files(
     site = _Site(pages, editions, assets, f"assets/{_fingerprint(assets)}")
 
     files = {f"{site.assets_folder}/{name}": content for name, content in assets.items()}
+    if model:
+        files |= model.files
+        notices.insert(0, model.terms)
     files["licenses.txt"] = f"\n\n{'=' * 78}\n\n".encode().join([(ROOT / "LICENSE").read_bytes(), *notices])
     for page in (*added, *pages):
         outlines = []

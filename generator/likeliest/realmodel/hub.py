@@ -1,5 +1,7 @@
 """Finding a model by name or folder. This needs no PyTorch, so a wrong name is refused at once."""
 
+import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +17,14 @@ class Location:
     def credit(self) -> str:
         """The name to write in a file that may be shared: a folder's path is nobody else's business."""
         return self.name if self.revision else Path(self.name).resolve().name
+
+
+def quieten() -> None:
+    """Call it before the libraries are imported, since they read these then."""
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # threads that spin are very slow on a busy machine
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 
 def locate(name: str) -> Location:

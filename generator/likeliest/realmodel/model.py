@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import regex
 import torch
 import transformers
 from numpy.typing import NDArray
@@ -17,6 +18,11 @@ from likeliest.realmodel.hub import Location
 from likeliest.realmodel.level import Ids, Indices, Level
 
 PASS_BYTES = 256 * 2**20  # a level whose logits and cache need more than this takes several passes
+FEW_TOKENS = 300
+SCRIPTS = (
+    *("Han", "Hiragana", "Katakana", "Hangul", "Cyrillic", "Greek", "Arabic", "Hebrew", "Thai", "Devanagari"),
+    *("Bengali", "Tamil", "Telugu", "Georgian", "Armenian", "Ethiopic", "Tibetan", "Myanmar", "Khmer"),
+)
 
 
 class Model:
@@ -24,6 +30,7 @@ class Model:
         self.location = location
         self.network = network.eval()
         self.tokenizer = tokenizer
+        self._letter: list[int] = tokenizer("a", add_special_tokens=False)["input_ids"]
         takes = inspect.signature(network.forward).parameters
         rope = getattr(network.config.get_text_config(), "rope_parameters", None) or {}
         # Past this length a long-RoPE model turns every position anew, so what it has cached is stale.
@@ -86,25 +93,49 @@ class Model:
             )
 
         bytes_each = (2 * log_next.nbytes + _cache_bytes(cache)) // len(prefixes)
-        ends = np.isin(np.arange(log_next.shape[1]), self._end_ids())
+        ends = np.isin(np.arange(log_next.shape[1]), self.end_ids())
         return Level(prefixes, log_prefix, log_next, ends, max(1, PASS_BYTES // bytes_each), extend)
 
-    def _end_ids(self) -> list[int]:
+    def end_ids(self) -> list[int]:
         listed = self.network.generation_config.eos_token_id
         ids = [*(listed if isinstance(listed, list) else [listed]), self.tokenizer.eos_token_id]
         return [token for token in ids if token is not None]
 
-    def names(self, ids: Iterable[int]) -> dict[int, str]:
-        """Each token's text, followed by its id where the text is shared, empty or part of a character."""
-        # Some tokenizers drop a leading space at the start of a text, so read each token after a letter.
-        letter = self.tokenizer("a", add_special_tokens=False)["input_ids"]
-        start = len(self._decode(letter))
-        texts = {token: self._decode([*letter, token])[start:] for token in sorted(set(ids))}
-        uses = Counter(texts.values())
-        return {
-            token: text if text and uses[text] == 1 and not {"\ufffd", "⟨"} & {*text} else f"{text}⟨{token}⟩"
-            for token, text in texts.items()
-        }
+    def names(self, paths: Iterable[Ids]) -> dict[Ids, str]:
+        """A name for the last token of each path, and of each prefix of one.
+
+        It is the text that the token completes. Its id follows where that text is shared or empty, or where
+        the token is only part of a character.
+        """
+        texts = {path[: at + 1]: text for path in set(paths) for at, text in enumerate(self.pieces(path))}
+        alone = {path[-1]: self._text(path[-1:]) for path in texts}
+        uses = Counter(alone.values())
+
+        def name(token: int, text: str) -> str:
+            plain = text and text == alone[token] and uses[text] == 1 and not {"\ufffd", "⟨"} & {*text}
+            return text if plain else f"{text}⟨{token}⟩"
+
+        return {path: name(path[-1], text) for path, text in sorted(texts.items())}
+
+    def pieces(self, ids: Ids) -> list[str]:
+        """The text that each token adds. A character goes to the token that holds its last byte."""
+        pieces, start, shown = [], 0, 0
+        for end in range(1, len(ids) + 1):
+            text = self._text(ids[start:end])
+            pieces.append(text.rstrip("\ufffd")[shown:])
+            start, shown = (start, shown + len(pieces[-1])) if text.endswith("\ufffd") else (end, 0)
+        return pieces
+
+    def _text(self, ids: Ids) -> str:
+        """Some tokenizers drop a leading space at the start of a text, so this reads after a letter."""
+        return self._decode([*self._letter, *ids])[len(self._decode(self._letter)) :]
+
+    def rare_scripts(self) -> list[str]:
+        """The scripts with so few tokens that the model can have seen little of them."""
+        texts = self.tokenizer.batch_decode([[token] for token in range(len(self.tokenizer))])
+        foreign = "\n".join(text.replace("\n", "") for text in texts if not text.isascii())
+        counts = {script: len(regex.findall(rf"(?m)^.*\p{{Script={script}}}", foreign)) for script in SCRIPTS}
+        return [script for script, count in counts.items() if count < FEW_TOKENS]
 
     def _decode(self, ids: list[int]) -> str:
         return str(self.tokenizer.decode(ids, clean_up_tokenization_spaces=False))
@@ -117,7 +148,7 @@ class Model:
         return bool((first[0] - first[1]).abs().max() > 1e-2)
 
 
-def load(location: Location) -> Model:
+def load(location: Location, most_parameters: int | None = None) -> Model:
     """Load weights and a tokenizer, and nothing that could run: no model code, no kernel from the Hub."""
     os.environ["USE_HUB_KERNELS"] = "NO"
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"  # or a thread asks the Hub to convert old weights
@@ -128,6 +159,8 @@ def load(location: Location) -> Model:
             raise InputError(_not_causal(location))
         if getattr(config, "quantization_config", None):
             raise InputError(f"{location.name} is quantised; use the model that it was made from.")
+        if most_parameters:
+            _check_size(location, config, most_parameters)
         loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
             location.name,
             dtype=torch.float32,
@@ -154,6 +187,17 @@ def load(location: Location) -> Model:
     if model.reads_ahead():
         raise InputError(_not_causal(location))
     return model
+
+
+def _check_size(location: Location, config: Any, most: int) -> None:
+    """From the config alone, so that the weights of a model that is too large are never downloaded."""
+    with torch.device("meta"):
+        count = transformers.AutoModelForCausalLM.from_config(config).num_parameters()  # type: ignore[no-untyped-call]
+    if count > most:
+        raise InputError(
+            f"{location.name} is too large for a browser: it has {count / 1e6:,.0f} million parameters, "
+            f"and a page can hold {most / 1e6:,.0f} million. `likeliest tree` can still run it."
+        )
 
 
 def _not_causal(location: Location) -> str:

@@ -7,6 +7,7 @@ from likeliest.paths import REFERENCE
 
 TREES = 12
 SURVEY_FILE = REFERENCE / "real" / "survey.json"
+PARAGRAPHS_FILE = REFERENCE / "real" / "paragraphs.json"
 TREE_FILES = [REFERENCE / "real" / f"tree-{number:02}.json" for number in range(1, TREES + 1)]
 
 Case = dict[str, Any]  # one prompt at one length
@@ -18,6 +19,16 @@ def trees() -> list[str]:
 
 def survey() -> dict[str, Any]:
     return dict(json.loads(SURVEY_FILE.read_bytes()))
+
+
+def paragraphs() -> dict[str, Any]:
+    return dict(json.loads(PARAGRAPHS_FILE.read_bytes()))
+
+
+def repeated_share(ids: list[int], run: int = 4) -> float:
+    """How many of a text's runs of four tokens have come before in it: 0 for none, and near 1 for a loop."""
+    runs = list(zip(*(ids[start:] for start in range(run)), strict=False))
+    return 1 - len(set(runs)) / len(runs) if runs else 0.0
 
 
 def misses(case: Case) -> list[bool]:

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 from rich.progress import track
 
 from likeliest import extras
+from likeliest.decoding import Settings
 from likeliest.files import write_whole
 from likeliest.realmodel.hub import locate
 from likeliest.realmodel.request import Request
 from likeliest.realmodel.search import beam, branch_and_bound, leading
-from likeliest.realmodel.stored import SURVEY_FILE, TREE_FILES, TREES
+from likeliest.realmodel.stored import PARAGRAPHS_FILE, SURVEY_FILE, TREE_FILES, TREES
 from likeliest.realmodel.tree import describe, describe_likeliest, encode, make_tree
+from likeliest.realmodel.writing import annotated, sample
 
 if TYPE_CHECKING:
     from likeliest.realmodel.model import Model
@@ -24,6 +26,16 @@ PROMPTS = Path(__file__).with_name("prompts.txt").read_text(encoding="utf-8").sp
 LENGTHS = (2, 3, 4, 5)
 WIDTHS = (1, 2, 4, 8)  # width 1 is greedy
 BUDGET = 2000
+# The three stored prompts that begin a story, each at the default seed. The lesson opens on the first.
+STORIES, PARAGRAPH = (PROMPTS[9], PROMPTS[4], PROMPTS[1]), 60
+WRITERS: dict[str, dict[str, Any]] = {
+    "greedy": {"temperature": 0},
+    "beam:4": {},
+    "temperature:0.7": {"temperature": 0.7},
+    "topP:0.9": {"top_p": 0.9},
+    "temperature:1": {},
+    "temperature:2": {"temperature": 2},
+}
 
 
 def compare(model: "Model", prompt: str) -> list[dict[str, Any]]:
@@ -33,7 +45,7 @@ def compare(model: "Model", prompt: str) -> list[dict[str, Any]]:
     for length in LENGTHS:
         beams = [beam(root, length, width) for width in WIDTHS]
         exact = branch_and_bound(root, length, leading(*beams), BUDGET)
-        names = model.names(token for found in [*beams, exact.best] for token in found.ids)
+        names = model.names(found.ids for found in [*beams, exact.best])
         cases.append(
             {
                 "prompt": prompt,
@@ -44,6 +56,20 @@ def compare(model: "Model", prompt: str) -> list[dict[str, Any]]:
             }
         )
     return cases
+
+
+def paragraphs(model: "Model") -> dict[str, Any]:
+    written: dict[str, Any] = {}
+    for prompt in track(STORIES, "Paragraphs"):
+        root = model.start(prompt, PARAGRAPH)
+        found = {
+            name: beam(root, PARAGRAPH, 4).ids
+            if name == "beam:4"
+            else sample(root, PARAGRAPH, Settings(**options))
+            for name, options in WRITERS.items()
+        }
+        written[prompt] = {name: annotated(model, root, ids) for name, ids in found.items()}
+    return {"version": 1, "seed": Settings().seed, "length": PARAGRAPH, "written": written}
 
 
 def main() -> None:
@@ -62,7 +88,9 @@ def main() -> None:
         "budget": BUDGET,
         "cases": [case for prompt in track(PROMPTS, "Survey") for case in compare(model, prompt)],
     }
-    for path, document in zip([*TREE_FILES, SURVEY_FILE], [*trees, survey], strict=True):
+    for path, document in zip(
+        [*TREE_FILES, SURVEY_FILE, PARAGRAPHS_FILE], [*trees, survey, paragraphs(model)], strict=True
+    ):
         write_whole(path, encode(document))
 
 

@@ -64,7 +64,9 @@ def make_tree(
     guess = leading(greedy, beam(root, request.depth, FIRST_GUESS_WIDTH))
     likeliest = branch_and_bound(root, request.depth, guess, request.budget)
 
-    names = model.names([*(token for row in rows for token in row.tokens), *greedy.ids, *likeliest.best.ids])
+    names = model.names(
+        [*((*row.prefix, token) for row in rows for token in row.tokens), greedy.ids, likeliest.best.ids]
+    )
     return {
         "version": VERSION,
         "source": {
@@ -76,13 +78,13 @@ def make_tree(
             "budget": request.budget,
             "greedy": describe(greedy, names) | {"steps": steps(root, greedy.ids)},
             "likeliest": describe_likeliest(likeliest, names) | {"steps": steps(root, likeliest.best.ids)},
-            "ids": {name: token for token, name in names.items()},
-            "kept": [{"prefix": [names[token] for token in row.prefix], "mass": row.kept} for row in rows],
+            "ids": {name: path[-1] for path, name in names.items()},
+            "kept": [{"prefix": spelled(row.prefix, names), "mass": row.kept} for row in rows],
         },
         "rows": [
             {
-                "prefix": [names[token] for token in row.prefix],
-                "token": names[token],
+                "prefix": spelled(row.prefix, names),
+                "token": names[*row.prefix, token],
                 "probability": probability,
             }
             for row in rows
@@ -97,11 +99,15 @@ def steps(level: Level, ids: Ids) -> list[float]:
     return [first, *(steps(level.extend(np.array([0]), np.array(ids[:1])), ids[1:]) if ids[1:] else [])]
 
 
-def describe(found: Continuation, names: dict[int, str]) -> dict[str, Any]:
-    return {"tokens": [names[token] for token in found.ids], "probability": math.exp(found.log_probability)}
+def spelled(ids: Ids, names: dict[Ids, str]) -> list[str]:
+    return [names[ids[: at + 1]] for at in range(len(ids))]
 
 
-def describe_likeliest(found: Likeliest, names: dict[int, str]) -> dict[str, Any]:
+def describe(found: Continuation, names: dict[Ids, str]) -> dict[str, Any]:
+    return {"tokens": spelled(found.ids, names), "probability": math.exp(found.log_probability)}
+
+
+def describe_likeliest(found: Likeliest, names: dict[Ids, str]) -> dict[str, Any]:
     """`ceiling` is a probability that no continuation exceeds: the answer's own, once that is proven."""
     return describe(found.best, names) | {
         "proven": found.proven,

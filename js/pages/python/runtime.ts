@@ -18,7 +18,7 @@ export class Python extends WorkerClient {
   readonly started: Promise<unknown>;
 
   constructor() {
-    const packs = Promise.all(["python.worker", ...ASSETS].map(loadPacked));
+    const packs = Promise.all(["python.worker", ...ASSETS].map((name) => loadPacked(name)));
     super(packs.then(([source]) => loadWorker(source)));
     starting.value = true;
     const start = async () => {

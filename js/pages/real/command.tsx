@@ -1,25 +1,25 @@
-/** The command that makes a tree for the reader's own prompt. */
-import { CopyField, TextField } from "../../figures/controls";
+/** Stands in for the live figures, in a site that was built without a model. */
+import { CopyField } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
-import { text } from "../../shell/codecs";
-import { field } from "../../shell/link";
 import { data, t } from "./page";
 
-const prompt = field("ask", "My favourite city is", text(200));
+const COMMANDS = [
+  [t("addModel"), `python build.py --model ${data.model} --open`],
+  [
+    t("oneTree"),
+    `python build.py tree --model ${data.model} --prompt "My favourite city is" --out city.json`,
+  ],
+];
 
-export function CommandFigure() {
-  // Only what no shell would act on, since a link can bring any text.
-  const safe = prompt.value.replace(/[^\p{L}\p{N} ,.:?'，。：？-]/gu, "");
-  const command = `python build.py tree --model ${data.model} --prompt="${safe}" --out tree.json`;
-  return (
-    <Figure
-      name="real-command"
-      title={t("commandTitle")}
-      source="live"
-      data={() => ({ columns: [t("command")], rows: [[command]] })}
-      controls={<TextField label={t("prompt")} value={prompt} />}
-    >
-      <CopyField label={t("command")} text={command} />
-    </Figure>
-  );
-}
+export const CommandFigure = () => (
+  <Figure
+    name="real-command"
+    title={t("noModel")}
+    source="stored"
+    data={() => ({ columns: [t("purpose"), t("command")], rows: COMMANDS })}
+  >
+    {COMMANDS.map(([label, text]) => (
+      <CopyField key={label} label={label} text={text} />
+    ))}
+  </Figure>
+);

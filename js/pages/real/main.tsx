@@ -1,19 +1,34 @@
+import { expose } from "../../shell/boot";
 import { start } from "../../shell/start";
-import { BestFigure } from "./best";
 import { CommandFigure } from "./command";
+import { job, tree } from "./live/console";
+import { exploreFigure } from "./live/explore";
+import { RaceFigure } from "./live/race";
+import { scoreFigure } from "./live/score";
+import { WritingFigure } from "./live/writing";
+import { ParagraphsFigure } from "./paragraphs";
 import { PathsFigure } from "./paths";
 import { CasesFigure, MissesFigure } from "./survey";
 import { HeldFigure, TreeFigure } from "./trees";
 
+const stored = {
+  tree: TreeFigure,
+  held: HeldFigure,
+  paths: PathsFigure,
+  misses: MissesFigure,
+  cases: CasesFigure,
+  paragraphs: ParagraphsFigure,
+};
+const live = { explore: exploreFigure(), race: RaceFigure, writing: WritingFigure, score: scoreFigure() };
+
 start(
+  { ...stored, ...live, command: CommandFigure },
   {
-    tree: TreeFigure,
-    held: HeldFigure,
-    paths: PathsFigure,
-    misses: MissesFigure,
-    cases: CasesFigure,
-    best: BestFigure,
-    command: CommandFigure,
+    // Version 1 opened on the first prompt.
+    upgrade(pairs) {
+      for (const key of ["prompt", "path"]) pairs.set(key, pairs.get(key) ?? "1");
+    },
+    slideNumbers: [{ table: 1, greedy: 4, survey: 6, truth: 9, own: 11 }],
   },
-  { slideNumbers: [{ table: 1, greedy: 4, survey: 6, truth: 9, own: 11 }] },
 );
+expose({ tree, job });

@@ -1,6 +1,7 @@
-/** What the build hands this page: see publish/pages/real.py. */
+/** What the build hands this page: see publish/pages/real. */
 import { computed } from "@preact/signals";
 import { readTable } from "../../decoding/reading";
+import type { About, ShownToken } from "../../realmodel/about";
 import { boot } from "../../shell/boot";
 import { whole } from "../../shell/codecs";
 import { labels } from "../../shell/labels";
@@ -25,7 +26,13 @@ export const data = boot.data as {
   widths: number[];
   trees: string[];
   held: number[];
+  /** The stored trees that the first two chapters open on, counted from 0. */
+  opening: number;
   example: number;
+  paragraphs: { seed: number; written: Record<string, Record<string, ShownToken[]>> };
+  live: About | null;
+  /** The assets that make up onnxruntime's WebAssembly. */
+  runtime: string[];
   tallies: { length: number; missed: number[] }[];
   cases: {
     prompt: string;
@@ -44,7 +51,7 @@ export const trees = data.trees.map((text) => {
 });
 
 /** Which stored tree a figure shows, counted from 1 in the link under `key`. */
-export function chooseTree(key: string, first = 1) {
+export function chooseTree(key: string, first: number) {
   const number = field(key, first, whole(1, trees.length));
   return {
     tree: computed(() => trees[number.value - 1]),

@@ -2,13 +2,51 @@
 import { Select, Toggle } from "../../figures/controls";
 import { Figure } from "../../figures/figure";
 import { fixed, probability, showToken, whole } from "../../figures/format";
-import { paint } from "../../figures/legend";
+import { type Colour, paint } from "../../figures/legend";
+import type { Sheet } from "../../figures/sheet";
 import { flag } from "../../shell/codecs";
 import { field } from "../../shell/link";
-import { chooseTree, data, t } from "./page";
+import { chooseTree, data, type Found, t } from "./page";
 
 const { tree, select } = chooseTree("path", data.example + 1);
 const searched = field("searched", false, flag);
+
+type Path = Found & { steps: number[]; name: string; colour: Colour };
+
+export const pathsSheet = (paths: Path[]): Sheet => ({
+  columns: [t("decoder"), t("step"), t("token"), "p", t("probability")],
+  rows: paths.flatMap((path) =>
+    path.tokens.map((token, i) => [path.name, i + 1, token, path.steps[i], path.probability]),
+  ),
+});
+
+export function Paths({ paths }: { paths: Path[] }) {
+  const longest = Math.max(...paths.map((path) => path.probability));
+  return (
+    <>
+      {paths.map(({ name, colour, tokens, steps, probability: joint }) => (
+        <div key={name} class="real-path" data-path={colour}>
+          <strong style={paint(colour)}>{name}</strong>
+          <div class="factors">
+            {tokens.map((token, i) => (
+              <span key={i} class="factor">
+                <span class="token">{showToken(token)}</span>
+                <span>
+                  {i > 0 && "× "}
+                  {probability(steps[i])}
+                </span>
+              </span>
+            ))}
+          </div>
+          <div class="product" style={paint(colour)}>
+            <i style={{ width: `${(100 * joint) / longest}%` }} />
+            <b>= {probability(joint, 4)}</b>
+          </div>
+        </div>
+      ))}
+    </>
+  );
+}
 
 export function PathsFigure() {
   const { prompt, greedy, likeliest } = tree.value.source;
@@ -26,12 +64,7 @@ export function PathsFigure() {
       name="real-paths"
       title={t("pathsTitle", { prompt })}
       source="stored"
-      data={() => ({
-        columns: [t("decoder"), t("step"), t("token"), "p", t("probability")],
-        rows: paths.flatMap((path) =>
-          path.tokens.map((token, i) => [path.name, i + 1, token, path.steps[i], path.probability]),
-        ),
-      })}
+      data={() => pathsSheet(paths)}
       settings={() => ({ model: data.model, prompt })}
       controls={
         <>
@@ -41,26 +74,7 @@ export function PathsFigure() {
       }
       caption={searched.value && t(same ? "pathsSame" : "pathsDiffer", values)}
     >
-      {paths.map(({ name, colour, tokens, steps, probability: joint }) => (
-        <div key={name} class="real-path" data-path={colour}>
-          <strong style={paint(colour)}>{name}</strong>
-          <div class="factors">
-            {tokens.map((token, i) => (
-              <span key={i} class="factor">
-                <span class="token">{showToken(token)}</span>
-                <span>
-                  {i > 0 && "× "}
-                  {probability(steps[i])}
-                </span>
-              </span>
-            ))}
-          </div>
-          <div class="product" style={paint(colour)}>
-            <i style={{ width: `${(100 * joint) / paths[paths.length - 1].probability}%` }} />
-            <b>= {probability(joint, 4)}</b>
-          </div>
-        </div>
-      ))}
+      <Paths paths={paths} />
     </Figure>
   );
 }

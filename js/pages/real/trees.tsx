@@ -13,7 +13,7 @@ import { field, pageLink } from "../../shell/link";
 import { slide } from "../../shell/view";
 import { chooseTree, data, t, trees } from "./page";
 
-const { tree, select } = chooseTree("prompt");
+const { tree, select } = chooseTree("prompt", data.opening + 1);
 const opened = field("unfold", [], listOf(whole(0, 999)));
 const keptAfter = computed(() => {
   const { table, source } = tree.value;
@@ -87,8 +87,8 @@ const everyTree = field("held.all", false, flag);
 
 export function HeldFigure() {
   const rows = trees
-    .slice(0, everyTree.value ? undefined : 2)
-    .map(({ source }, i): [string, number] => [source.prompt, data.held[i]]);
+    .map(({ source }, i): [string, number] => [source.prompt, data.held[i]])
+    .filter((_, i) => everyTree.value || i === data.opening);
   return (
     <Figure
       name="real-held"

@@ -1,4 +1,4 @@
-"""The chapter on a real language model, from stored results alone."""
+"""The lesson on a real language model: stored results, and the model itself if the site has one."""
 
 import json
 from functools import cache, partial
@@ -13,6 +13,7 @@ from likeliest.publish.labels import Labels
 from likeliest.publish.markdown import plain_table
 from likeliest.publish.numbers import band, percent
 from likeliest.publish.page import Edition, Page
+from likeliest.publish.vendor import onnxruntime
 from likeliest.realmodel import stored
 
 
@@ -36,6 +37,12 @@ def _rows(t: Labels, tree: dict[str, Any]) -> Markup:
     return plain_table([t("shell.prefix"), t("real.keptColumn")], rows)
 
 
+def _opening() -> int:
+    """The tree whose first row keeps the most."""
+    masses = [tree["kept"][0]["mass"] for tree in _trees()]
+    return masses.index(max(masses))
+
+
 def _example() -> int:
     """The tree on which greedy falls furthest short."""
     ratios = [tree["likeliest"]["probability"] / tree["greedy"]["probability"] for tree in _trees()]
@@ -49,7 +56,11 @@ def _context(edition: Edition) -> dict[str, Any]:
     beams = [case["beams"] for case in survey["cases"]]
     return {
         "survey": survey,
+        "opening": _opening(),
         "example": _example(),
+        "paragraphs": list(stored.paragraphs()["written"].values()),
+        "repeated": lambda tokens: stored.repeated_share([token["id"] for token in tokens]),
+        "live": edition.model,
         "rows": partial(_rows, t),
         "band": band,
         "misses": plain_table(
@@ -70,13 +81,17 @@ def _context(edition: Edition) -> dict[str, Any]:
     }
 
 
-def _data(_: Edition) -> dict[str, Any]:
+def _data(edition: Edition) -> dict[str, Any]:
     survey = stored.survey()
     return {
         "model": survey["model"],
         "widths": survey["widths"],
         "trees": stored.trees(),
+        "opening": _opening(),
         "example": _example(),
+        "paragraphs": stored.paragraphs(),
+        "live": edition.model,
+        "runtime": onnxruntime.PIECES,
         "held": [tree["held"] for tree in _trees()],
         "tallies": stored.tally(survey["cases"]),
         "cases": [

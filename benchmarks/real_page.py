@@ -1,0 +1,145 @@
+"""A real model in the page, against transformers.js on the same weights. It downloads what it needs."""
+
+import functools
+import http.server
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Browser, Page
+
+from benchmarks.browser import browser_and_site, watching_memory
+from benchmarks.harness import ROOT, Cost, Row
+from likeliest.publish.model import site_model
+from likeliest.realmodel.hub import locate
+from likeliest.realmodel.survey import MODEL, PROMPTS
+
+PEER, EXPORTER = "@huggingface/transformers@4.3.2", "onnxruntime-genai"
+KEPT = Path(tempfile.gettempdir()) / "likeliest-peer"
+LENGTH, TEMPERATURES = 32, [0.7, 1, 1.2, 1.5]
+TIMED = """async ([call, given]) => {
+  const start = performance.now();
+  const result = await eval(call)(...given);
+  return [(performance.now() - start) / 1000, result];
+}"""
+
+
+def make_peer() -> None:
+    """The library, and the model with fused operators and a cache, as its own models are exported."""
+    from huggingface_hub import snapshot_download
+
+    run = functools.partial(subprocess.run, check=True, capture_output=True)
+    run(["npm", "install", "--ignore-scripts", "--prefix", KEPT, PEER])
+    run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", KEPT / "python", EXPORTER])
+    source = snapshot_download(MODEL, allow_patterns=["*.json", "*.safetensors"])
+    builder = ["-m", "onnxruntime_genai.models.builder", "-p", "fp32", "-e", "cpu", "-i", source]
+    folders = ["-o", KEPT / "peer" / "onnx", "-c", KEPT / "cache"]
+    run([sys.executable, *builder, *folders], env=os.environ | {"PYTHONPATH": str(KEPT / "python")})
+    for file in Path(source).glob("*.json"):
+        shutil.copyfile(file, KEPT / "peer" / file.name)
+    shutil.copytree(KEPT / "node_modules" / "onnxruntime-web" / "dist", KEPT / "runtime", dirs_exist_ok=True)
+    shutil.copy(KEPT / "node_modules" / "@huggingface" / "transformers" / "dist" / "transformers.js", KEPT)
+
+
+@contextmanager
+def peer_page(browser: Browser) -> Iterator[Page]:
+    if not (KEPT / "transformers.js").exists():
+        make_peer()
+    shutil.copy(ROOT / "benchmarks" / "real_page_peer.js", KEPT)
+    (KEPT / "index.html").write_text('<script type="module" src="real_page_peer.js"></script>')
+
+    class Quiet(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_: Any) -> None:
+            pass
+
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Quiet, directory=KEPT)
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = browser.new_page()
+        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        page.wait_for_function("window.peer", timeout=60_000)
+        yield page
+        server.shutdown()
+
+
+def largest_error(page: Page) -> float:
+    """In total variation from transformers in float32, over the survey's prompts."""
+    from likeliest.realmodel.model import load
+
+    model, errors = load(locate(MODEL)), []
+    for prompt in PROMPTS:
+        ids, bits = page.evaluate(
+            """async (prompt) => {
+              const { ids, logP } = await likeliest.job("next", prompt);
+              return [ids, new Uint8Array(logP.buffer).toHex()];
+            }""",
+            prompt,
+        )
+        assert ids == model.prompt_ids(prompt)
+        own = np.exp(np.frombuffer(bytes.fromhex(bits), np.float32).astype(float))
+        errors.append(np.abs(own - np.exp(model.start(prompt, 1).log_next[0])).sum() / 2)
+    return float(np.max(errors))
+
+
+def races(page: Page, peer: Page) -> Iterator[Row]:
+    def write(*writers: tuple[str, float]) -> Any:
+        listed = [{"kind": kind, "value": value} for kind, value in writers]
+        return lambda prompt: ["likeliest.job", ["write", prompt, listed, LENGTH, "1"]]
+
+    four = write(*(("temperature", each) for each in TEMPERATURES))
+    jobs = [
+        (
+            "3 x 3 tree",
+            lambda p: ["likeliest.tree", [{"prompt": p, "budget": 0}]],
+            "tree",
+            "a batch a level",
+            3,
+        ),
+        (f"one continuation of {LENGTH}", write(("greedy", 1)), "one", "generate", 1),
+        ("four, at four temperatures", four, "four", "a call for each", 2),
+        ("four", four, "batch", "one batch at one temperature", 2),
+    ]
+    for title, ours, name, how, target in jobs:
+        times = []
+        for prompt in PROMPTS[20:24]:  # the first warms both up
+            seconds, result = page.evaluate(TIMED, ours(prompt))
+            theirs, expected = peer.evaluate(TIMED, [f"peer.{name}", [prompt, LENGTH, TEMPERATURES]])
+            if name == "one":
+                assert [token["id"] for token in result[0]] == expected[0]
+            if name == "tree":
+                assert {*result["source"]["ids"].values()} >= {token for path in expected for token in path}
+            times.append((seconds, theirs))
+        seconds, theirs = map(median, zip(*times[1:], strict=True))
+        cost, met = Cost(seconds), theirs / seconds >= target
+        yield Row("Real model", "page", title, cost, f"transformers.js, {how}", theirs, f"{target}x", met)
+
+
+def run() -> Iterator[Row]:
+    model = site_model(MODEL)
+    size = model.about["download"]
+    with browser_and_site(model) as (browser, site):
+        page = browser.new_page()
+        page.goto((site / "en" / "real.html").as_uri())
+        with watching_memory(browser) as readings:
+            loading, _ = page.evaluate(TIMED, ["likeliest.job", ["next", "Hello"]])
+            search, found = page.evaluate(TIMED, ["likeliest.tree", [{"prompt": PROMPTS[0]}]])
+            error = largest_error(page)
+        peak = max(readings)
+        cost, met = Cost(loading, peak), size <= 300e6 and peak < 2e9
+        yield Row("Load", "page", MODEL, cost, target="300 MB; 2 GB", met=met, note=f"{size / 1e6:.0f} MB")
+        note = f"total variation {error:.1e} at most"
+        yield Row("Next token", "page", "100 prompts", Cost(), target="1e-4", met=error <= 1e-4, note=note)
+        opened = found["source"]["likeliest"]["opened"]
+        yield Row("Real model", "page", f"3 x 3 tree, and an exact search of {opened} prefixes", Cost(search))
+        with peer_page(browser) as peer:
+            yield from races(page, peer)

@@ -1,0 +1,107 @@
+/** Brings the site's model into a worker, when the reader asks for it. */
+import { signal } from "@preact/signals";
+import type { About } from "../../../realmodel/about";
+import { loadPacked, startWorker } from "../../../shell/assets";
+import { boot } from "../../../shell/boot";
+import { fromBase64 } from "../../../shell/bytes";
+import { WorkerClient } from "../../../shell/worker";
+import { data, t } from "../page";
+
+/** Set while the model loads. A tab that runs out of memory is simply closed, and finds it on coming back. */
+const UNFINISHED = "likeliest.loading";
+
+/** The weights are held twice for a moment, and the runtime and the page need some more. */
+export const memoryOf = ({ weights }: About): number => 10 * weights + 0.5e9;
+export const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(1);
+
+export type Status =
+  { state: "idle" | "ready" } | { state: "loading"; share: number } | { state: "failed"; why: string };
+
+function remember(loading: boolean): boolean {
+  try {
+    const was = sessionStorage.getItem(UNFINISHED) !== null;
+    if (loading) sessionStorage.setItem(UNFINISHED, "1");
+    else sessionStorage.removeItem(UNFINISHED);
+    return was;
+  } catch {
+    return false;
+  }
+}
+
+const noMemory = (about: About) => t("noMemory", { needed: gigabytes(memoryOf(about)) });
+
+export const status = signal<Status>(
+  data.live && remember(false) ? { state: "failed", why: noMemory(data.live) } : { state: "idle" },
+);
+addEventListener("pagehide", () => remember(false));
+
+let current: { client: WorkerClient; ready: Promise<WorkerClient> } | undefined;
+
+async function fill(client: WorkerClient, about: About): Promise<WorkerClient> {
+  const { deviceMemory } = navigator as { deviceMemory?: number }; // in GiB, rounded, and never above 8
+  if (deviceMemory && deviceMemory < 8 && deviceMemory * 2 ** 30 < 1.25 * memoryOf(about))
+    throw new RangeError("memory");
+  const file = (name: string, folder = boot.root + about.folder) =>
+    loadPacked(name, folder).catch(() => Promise.reject(t("missingFile", { name })));
+  await client.call(["begin", about]);
+  // The next file is read while the worker unpacks this one.
+  let unpacking: Promise<unknown> = Promise.resolve();
+  for (const [i, planes] of about.planes.entries()) {
+    const [packed] = await Promise.all([file(`weights-${i}`), unpacking]);
+    unpacking = client.call(["addWeights", fromBase64(packed).buffer, planes], 120);
+    if (client.alive) status.value = { state: "loading", share: (0.85 * (i + 1)) / about.planes.length };
+  }
+  const [graph, ...wasm] = await Promise.all([
+    file("graph"),
+    ...data.runtime.map((name) => file(name, boot.assets)),
+    unpacking,
+  ]);
+  await client.call(["open", wasm.slice(0, -1), graph], 300);
+  await client.call(["openTokenizer", await file("tokenizer")]); // last, when the most memory is no longer needed
+  return client;
+}
+
+/** Ends the worker, and says why. */
+export function fail(client: WorkerClient, error: unknown): void {
+  if (current?.client !== client) return;
+  const memory = /memory|alloc|RangeError|Aborted|timeout/i.test(String(error));
+  const why =
+    typeof error === "string"
+      ? error
+      : memory
+        ? noMemory(data.live as About)
+        : t("modelFailed", { detail: String(error) });
+  unload();
+  status.value = { state: "failed", why };
+}
+
+export function load(): Promise<WorkerClient> {
+  const about = data.live;
+  if (!about) return Promise.reject(new Error(t("noModel")));
+  if (current) return current.ready;
+  const client = new WorkerClient(startWorker("realmodel"));
+  status.value = { state: "loading", share: 0 };
+  remember(true);
+  const ready = fill(client, about).then(
+    () => {
+      remember(false);
+      status.value = { state: "ready" };
+      return client;
+    },
+    (error) => {
+      fail(client, error);
+      throw new Error(status.value.state === "failed" ? status.value.why : t("cancelled"));
+    },
+  );
+  ready.catch(() => {}); // the status says it
+  current = { client, ready };
+  return ready;
+}
+
+/** Also cancels a load. */
+export function unload(): void {
+  current?.client.end();
+  current = undefined;
+  remember(false);
+  status.value = { state: "idle" };
+}

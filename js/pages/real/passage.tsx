@@ -1,0 +1,87 @@
+/** A text with each token shaded by how unlikely it was. A token opens on its alternatives. */
+import { useSignal } from "@preact/signals";
+import { BarChart } from "../../figures/bars";
+import { fixed, probability, showToken } from "../../figures/format";
+import type { Sheet } from "../../figures/sheet";
+import type { ShownToken } from "../../realmodel/about";
+import { t } from "./page";
+
+const LIMITS = [0.5, 0.1, 0.01, 0.001];
+const shadeOf = (p: number) => LIMITS.filter((limit) => p < limit).length;
+
+export const natsOf = (tokens: ShownToken[]): number => tokens.reduce((sum, { p }) => sum - Math.log(p), 0);
+export const meanLoss = (tokens: ShownToken[]): string =>
+  t("meanLoss", { nats: fixed(natsOf(tokens) / tokens.length, 2) });
+
+export const passageSheet = (passages: [name: string, tokens: ShownToken[]][]): Sheet => ({
+  columns: [t("decoder"), t("step"), t("token"), "id", "p"],
+  rows: passages.flatMap(([name, tokens]) => tokens.map(({ text, id, p }, i) => [name, i + 1, text, id, p])),
+});
+
+export const Shades = () => (
+  <ul class="legend shades">
+    <li>{t("tokenProbability")}</li>
+    {[...LIMITS.map((limit) => `≥ ${limit}`), t("less")].map((label, shade) => (
+      <li key={label} class={`shade-${shade}`}>
+        {label}
+      </li>
+    ))}
+  </ul>
+);
+
+function Alternatives({ token }: { token: ShownToken }) {
+  const own = token.text || `⟨${token.id}⟩`;
+  const listed = token.alternatives.some(([text]) => text === own);
+  const bars = [...token.alternatives, ...(listed ? [] : [[own, token.p] as const])].map(([text, p]) => ({
+    label: showToken(text),
+    value: p,
+    text: probability(p),
+    colour: text === own ? ("sampled" as const) : ("exact" as const),
+    outline: text !== own,
+  }));
+  return (
+    <div class="alternatives" aria-live="polite">
+      <BarChart label={bars.map(({ label, text }) => `${label} ${text}`).join(", ")} bars={bars} />
+    </div>
+  );
+}
+
+/** One stop for Tab. The arrows then move along its tokens. */
+export function Passage({ opening, tokens }: { opening: string; tokens: ShownToken[] }) {
+  const chosen = useSignal(-1);
+  function onKeyDown(event: KeyboardEvent): void {
+    const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    event.stopPropagation();
+    chosen.value = Math.max(0, Math.min(tokens.length - 1, chosen.value + by));
+  }
+  function onClick({ target }: MouseEvent): void {
+    const at = Number((target as HTMLElement).dataset.at ?? -1);
+    chosen.value = at === chosen.value ? -1 : at;
+  }
+  return (
+    <>
+      {/* biome-ignore lint/a11y/useSemanticElements: a text whose tokens are chosen by the arrows */}
+      <p
+        class="passage"
+        role="group"
+        aria-label={t("passage")}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the same
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onClick={onClick}
+      >
+        <b>{opening}</b>
+        {tokens.map(({ text, p }, i) => [
+          // The space stays outside, so that a line breaks between tokens.
+          text.match(/^ +(?=\S)/)?.[0],
+          <span key={i} data-at={i} class={`shade-${shadeOf(p)}${i === chosen.value ? " chosen" : ""}`}>
+            {text.replace(/^ +(?=\S)/, "").replaceAll("\n", "↵") || "·"}
+          </span>,
+        ])}
+      </p>
+      {tokens[chosen.value] && <Alternatives token={tokens[chosen.value]} />}
+    </>
+  );
+}

@@ -1,0 +1,226 @@
+"""The model in the page, against transformers. It is a tiny random Llama with SmolLM2's real tokenizer."""
+
+import base64
+import json
+import math
+import shutil
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.decoding import Settings
+from likeliest.errors import InputError
+from likeliest.files import write_folder
+from likeliest.publish.model import site_model
+from likeliest.publish.site import site_files
+from likeliest.realmodel.request import Request
+from likeliest.realmodel.search import beam
+from likeliest.realmodel.survey import MODEL, PROMPTS
+from likeliest.realmodel.tree import make_tree
+from likeliest.realmodel.writing import sample
+
+ODD = [
+    "中国的首都是",
+    "I ❤️ 👩‍👩‍👧 you",
+    "  two   spaces\tand\u00a0more ",
+    "a\r\n\n b",
+    "1969's <|im_end|>é\u0301",
+]
+NEXT = """async (prompt) => {
+  const { ids, logP } = await likeliest.job("next", prompt);
+  return [ids, new Uint8Array(logP.buffer).toBase64()];
+}"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    import torch
+    import transformers
+
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.LlamaConfig(vocab_size=49152, num_key_value_heads=1, eos_token_id=0, **sizes)
+    torch.manual_seed(0)
+    network = transformers.LlamaForCausalLM(config)
+    for name, weights in network.named_parameters():  # large, so that rows are uneven and read the prefix
+        if weights.ndim == 2:
+            torch.nn.init.normal_(weights, std=1.5 if "lm_head" in name else 0.3)
+    folder = tmp_path_factory.mktemp("tiny-llama")
+    network.save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(MODEL).save_pretrained(folder)
+    (folder / "README.md").write_text("---\nlicense: apache-2.0\n---\nA test model.")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(load, folder):
+    return load(folder)
+
+
+@pytest.fixture(scope="module")
+def site(folder, tmp_path_factory):
+    built = tmp_path_factory.mktemp("live")
+    write_folder(built, site_files(model=site_model(str(folder))))
+    return built
+
+
+def loaded(page):
+    page.click("#own .gate button")
+    page.wait_for_selector("#own .live[data-state=done]")
+    return page
+
+
+@pytest.fixture(scope="module")
+def page(visit_once):
+    return loaded(visit_once("real"))
+
+
+def distance(page, model, prompt):
+    ids, packed = page.evaluate(NEXT, prompt)
+    assert ids == model.tokenizer(prompt)["input_ids"]
+    p = np.exp(np.frombuffer(base64.b64decode(packed), np.float32).astype(float))
+    return np.abs(p - np.exp(model.start(prompt, 1).log_next[0])).sum() / 2
+
+
+def test_ids_and_probabilities_are_transformers(page, model):
+    long = " ".join(PROMPTS[:15])  # read in several passes
+    assert np.max([distance(page, model, prompt) for prompt in [*PROMPTS[:20], *ODD, long]]) < 1e-4
+
+
+def test_that_comparison_fails_when_the_mask_is_wrong(visit, model):
+    page = visit("real")
+    page.evaluate(
+        """() => {
+          const Plain = Blob;
+          window.Blob = function (parts, options) {
+            return new Plain([new TextDecoder().decode(parts[0]).replaceAll("-1e30", "0")], options);
+          };
+        }"""
+    )
+    assert distance(page, model, PROMPTS[0]) > 0.01
+
+
+def close(value):
+    if isinstance(value, dict):
+        return {key: close(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [close(each) for each in value]
+    return pytest.approx(value, rel=1e-3) if isinstance(value, float) else value
+
+
+@pytest.mark.parametrize(
+    ("prompt", "depth", "branch", "budget"), [(PROMPTS[0], 3, 3, 2000), (ODD[0], 4, 2, 3)]
+)
+def test_the_consoles_tree_is_the_commands(page, model, prompt, depth, branch, budget):
+    asked = {"prompt": prompt, "depth": depth, "branch": branch, "budget": budget}
+    expected = make_tree(model, Request(**asked))
+    assert page.evaluate("asked => likeliest.tree(asked)", asked) == close(expected)
+    assert expected["source"]["likeliest"]["proven"] == (budget > 3)
+
+
+def test_every_decoder_writes_what_python_writes(page, model):
+    rules = {"temperature": 1.5, "topK": 5, "topP": 0.9, "minP": 0.1, "typicalP": 0.8}
+    writers = [{"kind": kind, "value": value} for kind, value in (rules | {"greedy": 1, "beam": 3}).items()]
+    written = page.evaluate("given => likeliest.job('write', ...given)", [PROMPTS[1], writers, 8, "7"])
+    root = model.start(PROMPTS[1], 8)
+    names = ["temperature", "top_k", "top_p", "min_p", "typical_p"]
+    options = [{name: value} for name, value in zip(names, rules.values(), strict=True)]
+    expected = [sample(root, 8, Settings(seed=7, **each)) for each in options]
+    expected += [beam(root, 8, width).ids for width in (1, 3)]
+    assert [tuple(token["id"] for token in text) for text in written] == expected
+    assert len(set(expected)) >= 5
+
+
+def test_a_text_is_scored_and_its_characters_are_whole(page, model):
+    import torch
+
+    text = "中国的首都是 Beijing 🙂, a long way from the capital of France."
+    page.fill("#score input[type=text]", text)
+    ids = torch.tensor([model.prompt_ids(text)])
+    loss = model.network(input_ids=ids, labels=ids).loss.item()
+    expect(page.locator("#score .total")).to_contain_text(f"{ids.numel() - 1} tokens, or {loss:.2f} each")
+    assert page.inner_text("#score .passage").replace("·", "") == text
+    expect(page.locator("#score .notice")).to_contain_text("hardly knows this script")
+    page.locator("#score .passage span").last.click()
+    assert page.locator("#score .alternatives .track").count() == 6
+
+
+def test_the_tree_grows_where_it_is_pressed_and_opens_in_the_workbench(visit, model):
+    page = loaded(visit("real", "ask=Water boils at"))
+    tokens = page.locator("#own .prompt-tokens small").all_inner_texts()
+    assert list(map(int, tokens)) == model.prompt_ids("Water boils at")
+    leaves = page.locator("#own .ending > .number")
+    p = np.sort(np.exp(model.start("Water boils at", 1).log_next[0]))[::-1]
+    assert [float(n) for n in leaves.all_inner_texts()] == pytest.approx([*p[:4], p[4:].sum()], abs=6e-4)
+    page.get_by_role("button", name="Continue").first.click()
+    expect(leaves).to_have_count(8)
+    assert math.isclose(sum(float(n.lstrip("<")) for n in leaves.all_inner_texts()), 1, abs_tol=0.005)
+
+    lab = visit("decoding")
+    lab.goto(page.locator("#open-live").evaluate("link => link.href"))
+    lab.locator("#workbench .notice", has_text="Water boils at").wait_for(timeout=5000)
+    page.reload()
+    expect(loaded(page).locator("#own .ending > .number")).to_have_count(8)
+
+
+def test_a_search_stops_and_an_old_prompts_result_is_not_shown(visit):
+    page = loaded(visit("real", "race.depth=8&race.budget=20000"))
+    race = page.locator("#race")
+    race.get_by_role("button", name="Race").click()
+    expect(race.locator("[data-path=map]")).to_be_visible()
+    race.get_by_role("button", name="Stop").click()
+    expect(race.locator("[data-verdict]")).to_have_attribute("data-verdict", "stoppedEarly")
+    race.get_by_role("button", name="Race").click()
+    race.get_by_label("Your prompt").fill("Something else")
+    assert page.locator("#race [data-path], #own .prompt-tokens").count() == 0
+    expect(page.locator("#own .prompt-tokens .token")).to_have_text(["Something", "␣else"])
+    assert race.locator("[data-path]").count() == 0
+
+    for text, message in [(" ", "Type some text"), ("🙂" * 400, "reads at most 512")]:
+        page.fill("#ask", text)
+        expect(page.locator("#own .problem")).to_contain_text(message)
+
+
+def test_nothing_loads_until_it_is_asked_for_and_loading_can_be_cancelled(visit):
+    page, requests = visit("real", "ask=Hello"), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.reload()
+    expect(page.locator("#own .gate button")).to_contain_text("MB")
+    assert not [url for url in requests if "/model/" in url]
+    page.evaluate(
+        """async () => {
+          for (let presses = 0; presses < 2; presses++) {
+            document.querySelector("#own .gate button").click();
+            await null;
+          }
+        }"""
+    )
+    expect(page.locator("#own .gate")).to_contain_text("runs on this device")
+    assert loaded(page).locator("#own .tree").is_visible()
+
+
+def test_a_device_without_the_memory_is_told_so_and_keeps_the_lesson(visit):
+    page = visit("real", language="zh")
+    page.evaluate("Object.defineProperty(navigator, 'deviceMemory', { value: 0.25 })")
+    page.click("#own .gate button")
+    expect(page.locator("#own .problem")).to_contain_text("内存")
+    expect(page.locator("#truth .passage")).to_be_visible()
+
+
+def test_the_licence_goes_with_the_model(site):
+    terms = (site / "model" / "LICENSE.txt").read_text(encoding="utf-8")
+    assert "Apache License" in terms and "A test model." in terms
+    assert terms in (site / "licenses.txt").read_text(encoding="utf-8")
+
+
+def test_a_model_that_is_too_large_is_refused_from_its_config_alone(folder, tmp_path):
+    shutil.copy(folder / "tokenizer.json", tmp_path)
+    config = json.loads((folder / "config.json").read_text()) | {"hidden_size": 8192}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    with pytest.raises(InputError, match="too large for a browser: it has 8.. million"):
+        site_model(str(tmp_path))
+
+
+def test_a_model_that_is_not_a_transformer_is_refused(save_tiny):
+    with pytest.raises(InputError, match="cannot run in the page: it could not be exported"):
+        site_model(str(save_tiny("mamba")))
