@@ -15,6 +15,7 @@ from statistics import median
 from typing import Any
 
 import numpy as np
+import onnx
 from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import browser_and_site, watching_memory
@@ -25,6 +26,7 @@ from likeliest.realmodel.survey import MODEL, PROMPTS
 
 PEER, EXPORTER = "@huggingface/transformers@4.3.2", "onnxruntime-genai"
 KEPT = Path(tempfile.gettempdir()) / "likeliest-peer"
+HEAD_WIDTH = 64
 LENGTH, TEMPERATURES = 32, [0.7, 1, 1.2, 1.5]
 TIMED = """async ([call, given]) => {
   const start = performance.now();
@@ -44,6 +46,11 @@ def make_peer() -> None:
     builder = ["-m", "onnxruntime_genai.models.builder", "-p", "fp32", "-e", "cpu", "-i", source]
     folders = ["-o", KEPT / "peer" / "onnx", "-c", KEPT / "cache"]
     run([sys.executable, *builder, *folders], env=os.environ | {"PYTHONPATH": str(KEPT / "python")})
+    path = KEPT / "peer" / "onnx" / "model.onnx"
+    graph = onnx.load(path, load_external_data=False)
+    for past in (each for each in graph.graph.input if each.name.startswith("past")):
+        past.type.tensor_type.shape.dim[3].dim_value = HEAD_WIDTH  # the library needs it stated
+    onnx.save(graph, path)
     for file in Path(source).glob("*.json"):
         shutil.copyfile(file, KEPT / "peer" / file.name)
     shutil.copytree(KEPT / "node_modules" / "onnxruntime-web" / "dist", KEPT / "runtime", dirs_exist_ok=True)
@@ -111,7 +118,7 @@ def races(page: Page, peer: Page) -> Iterator[Row]:
     ]
     for title, ours, name, how, target in jobs:
         times = []
-        for prompt in PROMPTS[20:24]:  # the first warms both up
+        for prompt in PROMPTS[20:26]:  # the first warms both up
             seconds, result = page.evaluate(TIMED, ours(prompt))
             theirs, expected = peer.evaluate(TIMED, [f"peer.{name}", [prompt, LENGTH, TEMPERATURES]])
             if name == "one":

@@ -1,5 +1,5 @@
 // transformers.js, on one thread, doing the jobs that real_page.py times.
-import { AutoModelForCausalLM, AutoTokenizer, env, softmax, Tensor } from "/transformers.js";
+import { AutoModelForCausalLM, AutoTokenizer, env, softmax, Tensor, topk } from "/transformers.js";
 
 Object.assign(env, { allowRemoteModels: false, allowLocalModels: true, localModelPath: "/", useBrowserCache: false });
 Object.assign(env.backends.onnx.wasm, { numThreads: 1, wasmPaths: "/runtime/" });
@@ -14,7 +14,7 @@ async function likeliest(texts) {
   const found = [];
   for (const [i, ids] of texts.entries()) {
     const row = logits[i][ids.length - 1];
-    const [p, [, top]] = [softmax(row.data), await row.topk(3)];
+    const [p, [, top]] = [softmax(row.data), await topk(row, 3)];
     found.push(...top.tolist().map((id) => [...ids, Number(id)]).filter((path) => p[path.at(-1)] > 0));
   }
   return found;

@@ -30,13 +30,13 @@ export type Search<Result> = Generator<Step[], Result, Prefix[]>;
 /** The `count` highest, from the highest down. Of equals, the earlier comes first. */
 export function highest(values: Float32Array | Float64Array, count: number): number[] {
   let [cut, found] = [-Infinity, [] as number[]];
-  const trimmed = () => found.sort((a, b) => values[b] - values[a] || a - b).slice(0, count);
+  const trimmed = (ids: number[]) => ids.sort((a, b) => values[b] - values[a] || a - b).slice(0, count);
   for (let i = 0; i < values.length; i++) {
     if (values[i] <= cut || found.push(i) < 2 * count + 16) continue;
-    found = trimmed();
+    found = trimmed(found);
     cut = values[found[count - 1]];
   }
-  return trimmed();
+  return trimmed(found);
 }
 
 /** The sum is in 64 bits: in 32, the many tiny terms would be lost. */

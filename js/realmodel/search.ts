@@ -5,11 +5,14 @@ import { after, finishes, highest, type Prefix, type Search, type Step } from ".
 const SEARCH_BATCH = 48;
 const likeliestFirst = (steps: Step[]) => steps.sort((a, b) => b.logJoint - a.logJoint);
 
+const likeliestOf = ({ likeliest, logNext }: Prefix, count: number): number[] =>
+  count <= likeliest.length ? likeliest.slice(0, count).map(([id]) => id) : highest(logNext, count);
+
 /** Width 1 is greedy. Finished continuations stay in the pool. What it yields has the leader first. */
 export function* beam(root: Prefix, depth: number, width: number): Search<Step> {
   let [level, finished] = [[root], [] as Step[]];
   for (;;) {
-    const children = level.flatMap((prefix) => highest(prefix.logNext, width).map((id) => after(prefix, id)));
+    const children = level.flatMap((prefix) => likeliestOf(prefix, width).map((id) => after(prefix, id)));
     const kept = likeliestFirst([...children, ...finished]).slice(0, width);
     if (finishes(kept[0], depth)) return kept[0]; // the others can only lose probability from here
     finished = kept.filter((step) => finishes(step, depth));
@@ -78,8 +81,8 @@ export interface Row {
 }
 
 /** The `count` likeliest after a prefix, and any that tie with the last. */
-export function rowOf({ step, logNext }: Prefix, count: number): Row {
-  const ids = highest(logNext, count);
+export function rowOf(prefix: Prefix, count: number): Row {
+  const [{ step, logNext }, ids] = [prefix, likeliestOf(prefix, count)];
   const cut = logNext[ids[ids.length - 1]];
   for (let id = logNext.indexOf(cut, ids[ids.length - 1] + 1); id >= 0; id = logNext.indexOf(cut, id + 1))
     ids.push(id);

@@ -139,7 +139,7 @@ def test_a_text_is_scored_and_its_characters_are_whole(page, model):
     ids = torch.tensor([model.prompt_ids(text)])
     loss = model.network(input_ids=ids, labels=ids).loss.item()
     expect(page.locator("#score .total")).to_contain_text(f"{ids.numel() - 1} tokens, or {loss:.2f} each")
-    assert page.inner_text("#score .passage").replace("·", "") == text
+    assert page.inner_text("#score .passage") == text
     expect(page.locator("#score .notice")).to_contain_text("hardly knows this script")
     page.locator("#score .passage span").last.click()
     assert page.locator("#score .alternatives .track").count() == 6
@@ -217,7 +217,7 @@ def test_a_model_that_is_too_large_is_refused_from_its_config_alone(folder, tmp_
     shutil.copy(folder / "tokenizer.json", tmp_path)
     config = json.loads((folder / "config.json").read_text()) | {"hidden_size": 8192}
     (tmp_path / "config.json").write_text(json.dumps(config))
-    with pytest.raises(InputError, match="too large for a browser: it has 8.. million"):
+    with pytest.raises(InputError, match=r"too large for a browser: it has [\d,]+ million"):
         site_model(str(tmp_path))
 
 

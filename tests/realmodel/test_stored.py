@@ -101,7 +101,7 @@ def test_the_paragraphs_show_a_loop_and_a_collapse(visit):
     page, written = visit("real"), stored.paragraphs()["written"]["The cat sat on the"]
     for question, writer in [("loops", "greedy"), ("collapse", "temperature:2")]:
         reveal(page, question)
-        text = "".join(token["text"] or "·" for token in written[writer]).replace("\n", "↵")
+        text = "".join(token["text"] for token in written[writer]).replace("\n", "↵")
         assert page.text_content("#truth .passage") == f"The cat sat on the{text}"
     assert stored.repeated_share([token["id"] for token in written["greedy"]]) > 0.5
     assert sum(token["p"] < 0.001 for token in written["temperature:2"]) > 40

@@ -77,7 +77,7 @@ export function Passage({ opening, tokens }: { opening: string; tokens: ShownTok
           // The space stays outside, so that a line breaks between tokens.
           text.match(/^ +(?=\S)/)?.[0],
           <span key={i} data-at={i} class={`shade-${shadeOf(p)}${i === chosen.value ? " chosen" : ""}`}>
-            {text.replace(/^ +(?=\S)/, "").replaceAll("\n", "↵") || "·"}
+            {text.replace(/^ +(?=\S)/, "").replaceAll("\n", "↵")}
           </span>,
         ])}
       </p>

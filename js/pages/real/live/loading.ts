@@ -11,7 +11,7 @@ import { data, t } from "../page";
 const UNFINISHED = "likeliest.loading";
 
 /** The weights are held twice for a moment, and the runtime and the page need some more. */
-export const memoryOf = ({ weights }: About): number => 10 * weights + 0.5e9;
+export const memoryOf = ({ weights }: About): number => 11.5 * weights + 0.3e9;
 export const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(1);
 
 export type Status =
