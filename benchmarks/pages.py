@@ -35,9 +35,9 @@ UNTIL_COUNTED = """async (value) => {
 }"""
 
 
-def lab(browser: Browser, site: Path, state: str = "reveal=1") -> Page:
+def lab(browser: Browser, site: Path, state: str = "reveal=1", name: str = "decoding") -> Page:
     page = browser.new_page(viewport={"width": 1280, "height": 900})
-    page.goto(f"{(site / 'en' / 'decoding.html').as_uri()}#{state}")
+    page.goto(f"{(site / 'en' / name).as_uri()}.html#{state}")
     page.wait_for_function("!document.querySelector('.waiting')")
     return page
 
@@ -49,10 +49,10 @@ def open_table(page: Page, content: bytes) -> None:
     )
 
 
-def drag_cost(page: Page, slowdown: int) -> float:
+def drag_cost(page: Page, slowdown: int, slider: str = "#temperature") -> float:
     """The 95th percentile of main-thread time for a real drag's moves: script, layout and paint."""
-    page.locator("#temperature").evaluate("(slider) => slider.scrollIntoView()")
-    box = page.locator("#temperature").bounding_box()
+    page.locator(slider).evaluate("(slider) => slider.scrollIntoView()")
+    box = page.locator(slider).bounding_box()
     assert box
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable")
@@ -68,14 +68,14 @@ def drag_cost(page: Page, slowdown: int) -> float:
         session.send("Input.dispatchMouseEvent", {"type": kind, "button": "left", "clickCount": 1, **place})
 
     mouse("mousePressed", 0.5)
-    costs, stop = [], page.input_value("#temperature")
+    costs, stop = [], page.input_value(slider)
     for share in [*np.linspace(0.02, 0.98, 35), *np.linspace(0.95, 0.05, 33)] * 2:  # a new stop at each move
         before = busy()
         mouse("mouseMoved", share)
         time.sleep(1 / 60)
         costs.append(busy() - before)
     mouse("mouseReleased", 0.05)
-    assert page.input_value("#temperature") != stop, "the drag moved nothing"
+    assert page.input_value(slider) != stop, "the drag moved nothing"
     return quantiles(costs, n=20)[-1]
 
 
@@ -89,8 +89,12 @@ def lab_rows(browser: Browser, site: Path) -> Iterator[Row]:
             seconds = drag_cost(page, 4)
         case = f"course table, N = 6,000, CPU slowed 4x, {name}"
         yield Row(feature, "page", case, Cost(seconds), "a bare slider", bare, "under 16 ms", seconds < 0.016)
+    with lab(browser, site, name="steering") as page:
+        seconds = drag_cost(page, 4, "#best-n")
+    case = "steering lab, best-of-n, CPU slowed 4x"
+    yield Row(feature, "page", case, Cost(seconds), "a bare slider", bare, "under 16 ms", seconds < 0.016)
     with lab(browser, site) as page:
-        yield Row(feature, "page", "the same, at full speed", Cost(drag_cost(page, 1)))
+        yield Row(feature, "page", "course table, at full speed", Cost(drag_cost(page, 1)))
 
     with lab(browser, site, "n=1000000") as page:
         seconds = median(page.evaluate(UNTIL_COUNTED, stop) for stop in range(12, 33))
@@ -121,7 +125,7 @@ def first_load(browser: Browser, site: Path, language: str, name: str, state: st
         memory = resident(browser)
     files = [Path(url2pathname(urlsplit(url).path)) for url in loaded if url.startswith("file:")]
     size = sum(len(gzip.compress(file.read_bytes())) for file in files)
-    limited = name == "decoding"
+    limited = name in ("decoding", "steering")
     return Row(
         "First load",
         "page",
@@ -137,5 +141,6 @@ def run() -> Iterator[Row]:
     with browser_and_site() as (browser, site):
         for page in all_pages():
             yield first_load(browser, site, "en", page.name)
-        yield first_load(browser, site, "zh", "decoding", "reveal=1")  # the heaviest
+        for name in ("decoding", "steering"):
+            yield first_load(browser, site, "zh", name, "reveal=1")  # the heaviest
         yield from lab_rows(browser, site)

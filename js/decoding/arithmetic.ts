@@ -50,6 +50,34 @@ export function log(x: number): number {
   return k * LN2_HIGH + (f - (s * (f - tail) - k * LN2_LOW));
 }
 
+/** ln(1 + x), for -1 <= x <= 0. Dividing by what was really added undoes the rounding of 1 + x. */
+export const log1p = (x: number): number => (1 + x === 1 ? x : log(1 + x) * (x / (1 + x - 1)));
+
+/** e^x - 1, for x <= 0, by the same device. */
+export function expm1(x: number): number {
+  const least = Math.max(x, -50);
+  const power = exp(least);
+  return power === 1 ? x : (power - 1) * (least / log(power));
+}
+
+/** The log of each running sum of e^logs, which are finite. */
+export function logRunningSum(logs: number[]): number[] {
+  let [sum, tiny] = [0, 0];
+  const result = logs.map((each) => {
+    sum += exp(each);
+    if (sum >= 1e-290) return log(sum);
+    tiny++; // these sums have lost digits, so they are made in logs, by doubling
+    return each;
+  });
+  for (let reach = 1; reach < tiny; reach *= 2) {
+    for (let i = tiny - 1; i >= reach; i--) {
+      const [here, before] = [result[i], result[i - reach]];
+      result[i] = Math.max(here, before) + log(1 + exp(-Math.abs(here - before)));
+    }
+  }
+  return result;
+}
+
 // The rest work on one row of many laid end to end: the values from `start` up to `end`.
 
 export function rowSum(values: Float64Array, start: number, end: number): number {

@@ -2,10 +2,10 @@
 
 import { rowSum, TIE } from "./arithmetic";
 import { clip, grouped, type Message, Problem } from "./problem";
-import { MAX_DEPTH, MAX_ROWS, makeTable, REST, spellToken, type Table } from "./table";
+import { MAX_DEPTH, MAX_ROWS, makeTable, REST, type Reward, spellToken, type Table } from "./table";
 
-/** Where a row stands, its prefix as `spell` writes it, its token and its probability. */
-export type Listed = [place: number, prefix: string, token: string, probability: number];
+/** Where a row stands, its prefix as `spell` writes it, its token, its probability and its reward. */
+export type Listed = [place: number, prefix: string, token: string, probability: number, reward?: Reward];
 
 /** What to make of rows that do not sum to 1. An editor takes them `asTyped`, with no check. */
 export interface Sums {
@@ -15,7 +15,7 @@ export interface Sums {
 }
 
 const MOST_NOTICES = 10;
-const isEndMarker = (token: string) =>
+export const isEndMarker = (token: string) =>
   /^[<[⟨]\|?(eos|\/s|end|stop|endoftext)\|?[>\]⟩]$/i.test(token) || /^(EOS|END)$/.test(token);
 const withoutStart = (prefix: string) =>
   prefix.slice(
@@ -71,7 +71,8 @@ export function build(
   const p = new Float64Array(rows.map((row) => row[3]));
 
   const tokens = rows.map((row) => row[2]);
-  if (asTyped) return makeTable(tokens, p, widths);
+  const rewards = rows.some((row) => row[4] !== undefined) ? rows.map((row) => row[4]) : undefined;
+  if (asTyped) return { ...makeTable(tokens, p, widths), rewards };
 
   const notices: Message[] = [];
   let rescaled = 0;
@@ -97,7 +98,7 @@ export function build(
   }
   if (rescaled > MOST_NOTICES)
     notices.push({ code: "rescaled_more", values: { count: rescaled - MOST_NOTICES } });
-  return withEndings({ ...makeTable(tokens, p, widths), notices }, partial);
+  return withEndings({ ...makeTable(tokens, p, widths), rewards, notices }, partial);
 }
 
 /** A row for what each prefix leaves unlisted. */

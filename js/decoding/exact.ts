@@ -2,20 +2,22 @@
 
 import { crossEntropy, entropy, kl, totalVariation } from "./measures";
 import { likeliest } from "./search";
-import type { DecodeOptions } from "./settings";
+import type { Shaping } from "./settings";
+import { bestOf } from "./steering";
 import type { Table } from "./table";
-import { temper, truncate } from "./transforms";
-import type { Truncations } from "./truncation";
+import { beforeTruncation, truncate } from "./transforms";
 
-/** Every exact number that temperature and truncation change. `q` is what is sampled. */
-export function exact(table: Table, settings: Truncations & Pick<DecodeOptions, "temperature" | "scope">) {
+/** Every exact number that the settings change. `q` is what is sampled. */
+export function exact(table: Table, settings: Shaping) {
   const tempered = {
-    token: temper(table, settings.temperature, "token"),
-    sequence: temper(table, settings.temperature, "sequence"),
+    token: beforeTruncation(table, settings, "token"),
+    sequence: beforeTruncation(table, settings, "sequence"),
   };
-  const q = truncate(table, tempered[settings.scope], settings);
+  const truncated = truncate(table, tempered[settings.scope], settings);
+  const q = bestOf(table, truncated, settings.bestOf ?? 1);
   return {
     tempered,
+    truncated,
     q,
     mode: likeliest(table, q),
     entropy: entropy(table, q),

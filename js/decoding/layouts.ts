@@ -1,9 +1,9 @@
 /** The ways in which a sheet lists a table: step by step, as one step, or as whole sequences. */
 
 import type { Listed } from "./building";
-import { readProbability } from "./probabilities";
+import { readProbability, readReward } from "./probabilities";
 import { clip, grouped, Problem } from "./problem";
-import { findHeader, locate, records, type SheetRecord } from "./sheets";
+import { findHeader, heading, locate, records, type SheetRecord } from "./sheets";
 import { MAX_DEPTH, MAX_ROWS, spell, spellToken } from "./table";
 
 export const COLUMNS = {
@@ -23,10 +23,11 @@ export const COLUMNS = {
   probability: ["probability", "probabilities", "概率", "条件概率", "prob", "p"],
 };
 const SEQUENCE = ["sequence", "sequences", "sentence", "序列", "句子"];
+const REWARD = ["reward", "rewards", "奖励"];
 const WORD = ["word", "词"]; // beside a "next word" column, this one holds what comes before
 const SOUGHT = { ...COLUMNS, token: [...COLUMNS.token, ...SEQUENCE] };
 
-export type Cells = [line: number, prefix: string, token: string, probability: string];
+export type Cells = [line: number, prefix: string, token: string, probability: string, reward: string];
 
 /** A sheet's cells as they are written, and whether its tokens are whole sequences. A short row is an error unless `lenient`. */
 export function cellsIn(
@@ -48,13 +49,14 @@ export function cellsIn(
     const column = tokenAt === undefined ? "token" : "probability";
     throw new Problem("missing_column", { line: header[0], column });
   }
+  const rewardAt = header[1].slice(0, 200).findIndex((cell) => REWARD.includes(heading(cell)));
   if (prefixAt === undefined && !joint) {
     const [, ...body] = records(text, start, separator, MAX_ROWS + 3);
     if (
       hidesAPrefix(
         body.map(([, cells]) => cells),
         tokenAt,
-        probabilityAt,
+        [probabilityAt, rewardAt],
       )
     )
       throw new Problem("missing_column", { line: header[0], column: "prefix" });
@@ -73,6 +75,7 @@ export function cellsIn(
         prefix,
         token,
         inPercent && /^[0-9.,]+$/.test(probability) ? `${probability}%` : probability,
+        cells[rewardAt] ?? "",
       ];
     }
   }
@@ -80,11 +83,11 @@ export function cellsIn(
 }
 
 /** Whether some other cell ends in one of the tokens, as a prefix under an unknown heading would. */
-function hidesAPrefix(rows: string[][], tokenAt: number, probabilityAt: number): boolean {
+function hidesAPrefix(rows: string[][], tokenAt: number, known: number[]): boolean {
   const tokens = new Set<unknown>(rows.map((cells) => cells[tokenAt]?.trim()).filter(Boolean));
   return rows.some((cells) =>
     cells.some(
-      (cell, at) => at !== tokenAt && at !== probabilityAt && tokens.has(cell.trim().split(/\s+/).at(-1)),
+      (cell, at) => at !== tokenAt && !known.includes(at) && tokens.has(cell.trim().split(/\s+/).at(-1)),
     ),
   );
 }
@@ -93,11 +96,19 @@ function hidesAPrefix(rows: string[][], tokenAt: number, probabilityAt: number):
 export function readSheet(text: string, normalize: boolean): [rows: Listed[], joint: boolean] {
   const [cells, joint, prefixed] = cellsIn(text);
   const rows: Listed[] = [];
-  for (const [line, prefix, token, probability] of cells) {
+  for (const [line, prefix, token, probability, reward] of cells) {
     if (!token) throw new Problem("empty_token", { line });
     // Most prefixes are already as `spell` writes them.
     const spelled = / {2}|"|[^ -\uffff]|[^\S ]/.test(prefix) ? spell(prefix.split(/\s+/)) : prefix;
-    if (rows.push([line, spelled, token, readProbability(probability, { line }, normalize)]) > MAX_ROWS)
+    if (
+      rows.push([
+        line,
+        spelled,
+        token,
+        readProbability(probability, { line }, normalize),
+        readReward(reward || null),
+      ]) > MAX_ROWS
+    )
       break;
   }
   checkMerged(rows);
@@ -152,7 +163,7 @@ function checkMerged(rows: Listed[]): void {
 export function stepByStep(sequences: Listed[]): Listed[] {
   const nodes = new Map<string, Listed>(); // by their own names, with the mass that passes through
   const [whole, widths] = [new Set<string>(), new Map<string, number>()];
-  for (const [line, , text, probability] of sequences) {
+  for (const [line, , text, probability, reward] of sequences) {
     const tokens = text.split(/\s+/, MAX_DEPTH + 2);
     let name = "";
     for (const [i, token] of tokens.entries()) {
@@ -165,13 +176,14 @@ export function stepByStep(sequences: Listed[]): Listed[] {
       const node = nodes.get(name) ?? [line, prefix, token, 0];
       if (!nodes.has(name)) widths.set(prefix, (widths.get(prefix) ?? 0) + 1);
       node[3] += probability;
+      if (last) node[4] = reward;
       nodes.set(name, node);
     }
     whole.add(name);
     if (nodes.size > MAX_ROWS) throw new Problem("too_many_rows", { limit: grouped(MAX_ROWS) });
   }
-  return [...nodes.values()].map(([line, prefix, token, mass]) => {
+  return [...nodes.values()].map(([line, prefix, token, mass, reward]) => {
     const before = nodes.get(prefix)?.[3] ?? 1;
-    return [line, prefix, token, before ? mass / before : 1 / (widths.get(prefix) as number)];
+    return [line, prefix, token, before ? mass / before : 1 / (widths.get(prefix) as number), reward];
   });
 }

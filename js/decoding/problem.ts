@@ -19,6 +19,17 @@ export class Problem extends Error implements Message {
   }
 }
 
+/** The problem that `check` throws, if any. */
+export function problemIn(check: () => unknown): Problem | null {
+  try {
+    check();
+    return null;
+  } catch (error) {
+    if (error instanceof Problem) return error;
+    throw error;
+  }
+}
+
 /** A problem or notice as a sentence. `label` fills one template of a language. A page has buttons in place of `options`. */
 export function word(
   { code, values }: Message,

@@ -2,10 +2,10 @@
 
 import { build, type Listed, type Sums } from "./building";
 import { readSheet, stepByStep } from "./layouts";
-import { readProbability } from "./probabilities";
+import { readProbability, readReward } from "./probabilities";
 import { clip, Problem } from "./problem";
 import { textFrom, tidyLines } from "./sheets";
-import { MAX_BYTES, spell, type Table } from "./table";
+import { MAX_BYTES, type Reward, spell, type Table } from "./table";
 
 export const VERSION = 1;
 
@@ -13,6 +13,7 @@ export interface Row<Probability = number> {
   prefix: string[];
   token: string;
   probability: Probability;
+  reward?: Reward;
 }
 
 /** The text of a table's file, for `readTable`. */
@@ -49,12 +50,12 @@ export function checkSize(size: number): void {
 function* checkedRows(rows: readonly unknown[], normalize: boolean): Generator<Listed> {
   let row = 0;
   for (const listed of rows) {
-    const { prefix, token, probability } = fields(listed);
+    const { prefix, token, probability, reward } = fields(listed);
     row++;
     if (!Array.isArray(prefix) || typeof token !== "string" || prefix.some((t) => typeof t !== "string")) {
       throw new Problem("row_shape", { row });
     }
-    yield [row, spell(prefix), token, readProbability(probability, { row }, normalize)];
+    yield [row, spell(prefix), token, readProbability(probability, { row }, normalize), readReward(reward)];
   }
 }
 

@@ -1,7 +1,7 @@
 /** The options of `decode`, with their defaults and ranges. */
 
 import { Problem } from "./problem";
-import { byRule, RULES, TRUNCATIONS } from "./truncation";
+import { byRule, RULES, type Rule, TRUNCATIONS } from "./truncation";
 
 export type Scope = "token" | "sequence";
 
@@ -9,6 +9,9 @@ export const DEFAULTS = {
   temperature: 1,
   scope: "token" as Scope,
   ...byRule((): number | null => null),
+  repetitionPenalty: 1,
+  require: [] as readonly string[], // patterns, of which a sequence must match one
+  bestOf: 1,
   beam: 2,
   lengthPenalty: 0,
   samples: 6000,
@@ -18,6 +21,15 @@ export const DEFAULTS = {
   partial: false, // or take what they lack as unlisted tokens
 };
 export type DecodeOptions = typeof DEFAULTS;
+
+export const STEERING = ["repetitionPenalty", "require", "bestOf"] as const;
+export const MOST_BEST_OF = 1e9;
+/** The options that decide what is sampled. */
+export type Shaping = Pick<DecodeOptions, "temperature" | "scope"> &
+  Partial<Pick<DecodeOptions, Rule | (typeof STEERING)[number]>>;
+
+export const steers = ({ repetitionPenalty = 1, require = [], bestOf = 1 }: Shaping): boolean =>
+  repetitionPenalty !== 1 || require.length > 0 || bestOf !== 1;
 
 export function settingsFrom(options: Partial<DecodeOptions> = {}): DecodeOptions {
   const settings = { ...DEFAULTS };
@@ -34,6 +46,11 @@ export function settingsFrom(options: Partial<DecodeOptions> = {}): DecodeOption
     if (TRUNCATIONS[rule].whole) checkCount(optionOf(rule), value, 1);
     else checkRange(optionOf(rule), value, 0, 1);
   }
+  checkRange("repetition-penalty", settings.repetitionPenalty, 0.01, 100);
+  settings.require = [settings.require ?? []].flat();
+  if (settings.require.some((pattern) => typeof pattern !== "string")) throw new Problem("bad_pattern");
+  checkCount("best-of", settings.bestOf, 1);
+  checkRange("best-of", settings.bestOf, 1, MOST_BEST_OF);
   checkCount("beam", settings.beam, 1);
   checkRange("length-penalty", settings.lengthPenalty, -100, 100);
   checkCount("samples", settings.samples, 0);

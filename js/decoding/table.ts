@@ -5,13 +5,16 @@
  * lie side by side, and so do a node's children: its *row*, the distribution of the next token.
  */
 
-import { log } from "./arithmetic";
+import { log, softmax } from "./arithmetic";
 import type { Message } from "./problem";
 
 export const MAX_BYTES = 20_000_000;
 export const MAX_ROWS = 200_000;
 export const MAX_DEPTH = 64;
 export const REST = "⟨…⟩"; // in a partial table, all the tokens that a row does not list
+
+/** Text that is no number is kept, and refused only when it is needed. */
+export type Reward = number | string | undefined;
 
 /** One number a node. The logs stay finite where a probability has rounded to zero. */
 export interface Distribution {
@@ -33,6 +36,8 @@ export interface Table {
   given: Distribution; // before temperature or truncation
   /** A partial table's leaves that are no answer: the rest of a row, or a prefix that goes on unlisted. */
   unfinished?: Set<number>;
+  /** By node, if any row has one. */
+  rewards?: Reward[];
   notices: Message[];
   source?: unknown; // what a JSON table says of where it came from
 }
@@ -113,6 +118,18 @@ export function chainRule(
     logJoint[node] += logJoint[parent[node]];
   }
   return { p, logP, joint, logJoint };
+}
+
+/** `q`, with each row in which `logWeights` differs from it made from those. It takes over that array. */
+export function renormalised(table: Table, q: Distribution, logWeights: Float64Array): Distribution {
+  const p = q.p.slice();
+  for (const node of table.rows) {
+    const [start, end] = [table.first[node], table.first[node + 1]];
+    let same = start;
+    while (same < end && logWeights[same] === q.logP[same]) same++;
+    if (same < end) softmax(p, logWeights, start, end);
+  }
+  return chainRule(table, p, logWeights);
 }
 
 /** Each whole sequence's probability, in table order. */

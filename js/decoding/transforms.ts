@@ -1,10 +1,12 @@
-/** Temperature and truncation: each turns the table's rows into other rows. */
+/** Temperature and truncation, and the order in which they and steering reshape a table's rows. */
 
 import { log, rowMax, softmax, TIE } from "./arithmetic";
+import { matching } from "./patterns";
 import { Problem } from "./problem";
 import { likeliest } from "./search";
-import type { DecodeOptions, Scope } from "./settings";
-import { chainRule, type Distribution, path, type Table } from "./table";
+import { type Scope, type Shaping, steers } from "./settings";
+import { bestOf, condition, mask, penalise } from "./steering";
+import { chainRule, type Distribution, path, renormalised, type Table } from "./table";
 import { RULES, TRUNCATIONS, type Truncations } from "./truncation";
 
 const COLDEST = 1e-300; // below this, log p / T could overflow
@@ -18,8 +20,8 @@ export interface Tempered extends Distribution {
 }
 
 /** Raise each row, or the joint, to 1/T. */
-export function temper(table: Table, temperature: number, scope: Scope): Tempered {
-  const { first, rows, given } = table;
+export function temper(table: Table, temperature: number, scope: Scope, given = table.given): Tempered {
+  const { first, rows } = table;
   const logNormaliser = new Float64Array(given.p.length).fill(temperature ? 0 : NaN);
   if (temperature === 1) return { ...given, logNormaliser };
   if (table.unfinished) throw new Problem("partial_shaping");
@@ -68,19 +70,13 @@ export function truncate(table: Table, before: Distribution, settings: Truncatio
     const value = settings[name];
     if (value === null || value === undefined) continue;
     if (table.unfinished) throw new Problem("partial_shaping");
-    const [p, logP] = [q.p.slice(), q.logP.slice()];
+    const logP = q.logP.slice();
     for (const node of rows) {
       const [start, end] = [first[node], first[node + 1]];
-      const kept = TRUNCATIONS[name].keep(listOf(p, start, end), listOf(logP, start, end), value);
-      let cut = false;
-      for (let i = start; i < end; i++) {
-        if (kept[i - start] || logP[i] === -Infinity) continue;
-        logP[i] = -Infinity;
-        cut = true;
-      }
-      if (cut) softmax(p, logP, start, end);
+      const kept = TRUNCATIONS[name].keep(listOf(q.p, start, end), listOf(logP, start, end), value);
+      for (let i = start; i < end; i++) if (!kept[i - start]) logP[i] = -Infinity;
     }
-    q = chainRule(table, p, logP);
+    q = renormalised(table, q, logP);
   }
   return q;
 }
@@ -92,11 +88,20 @@ function listOf(values: Float64Array, start: number, end: number): number[] {
   return list;
 }
 
-/** The distribution that is sampled: temperature first, then truncation. */
-export const transform = (
-  table: Table,
-  settings: Truncations & Pick<DecodeOptions, "temperature" | "scope">,
-) => truncate(table, temper(table, settings.temperature, settings.scope), settings);
+/** The repetition penalty, then the constraint, then temperature. */
+export function beforeTruncation(table: Table, settings: Shaping, scope = settings.scope): Tempered {
+  const { repetitionPenalty = 1, require = [] } = settings;
+  if (table.unfinished && steers(settings)) throw new Problem("partial_shaping");
+  const q = penalise(table, repetitionPenalty);
+  const start = require.length
+    ? (scope === "token" ? mask : condition)(table, q, matching(table, require))
+    : q;
+  return temper(table, settings.temperature, scope, start);
+}
+
+/** The distribution that is sampled: all of that, then truncation, then best-of-n. */
+export const transform = (table: Table, settings: Shaping): Distribution =>
+  bestOf(table, truncate(table, beforeTruncation(table, settings), settings), settings.bestOf ?? 1);
 
 /** Whether truncation kept one token and dropped another as likely, as top-p may. */
 export function cutsATie({ first, rows }: Table, before: Distribution, after: Distribution): boolean {

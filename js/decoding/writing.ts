@@ -5,6 +5,8 @@ import { COLUMNS } from "./layouts";
 import { type Row, VERSION } from "./reading";
 import { isRest, sequence, type Table } from "./table";
 
+export const HEADINGS = [...Object.keys(COLUMNS), "reward"];
+
 // CSV loses white space in a token, and a spreadsheet runs what starts like a formula.
 const SAFE_IN_CSV = /^(?![-=+@－＝＋＠])[^\0- \p{Surrogate}\s]+$/u;
 
@@ -16,25 +18,28 @@ export function rowsOf(table: Table): Row[] {
       prefix: sequence(table, table.parent[i + 1]),
       token,
       probability: table.given.p[i + 1],
+      ...(table.rewards && { reward: table.rewards[i + 1] }),
     }))
     .filter((_, i) => !isRest(table, i + 1));
 }
 
 /** Whether CSV would fail to bring the table back unchanged. */
 export const needsJson = (table: Table): boolean =>
-  table.source !== undefined || !table.tokens.slice(1).every((token) => SAFE_IN_CSV.test(token));
+  table.source !== undefined ||
+  [...table.tokens.slice(1), ...(table.rewards ?? [])].some(
+    (cell) => typeof cell === "string" && !SAFE_IN_CSV.test(cell),
+  );
 
 /** The text to save, and its file extension: "csv" where that is safe, else "json". */
 export const writeTable = (table: Table): [text: string, extension: "csv" | "json"] =>
   needsJson(table) ? [writeJson(table), "json"] : [writeCsv(table), "csv"];
 
 function writeCsv(table: Table): string {
-  const rows = rowsOf(table).map(({ prefix, token, probability }) => [
+  const rows = rowsOf(table).map(({ prefix, ...rest }) => [
     prefix.join(" "),
-    token,
-    String(probability),
+    ...Object.values(rest).map((cell) => String(cell ?? "")),
   ]);
-  const text = `${csvFormatRows([Object.keys(COLUMNS), ...rows])}\n`;
+  const text = `${csvFormatRows([HEADINGS.slice(0, rows[0].length), ...rows])}\n`;
   return /[^\0-~\x7f]/.test(text) ? `\ufeff${text}` : text; // Excel takes UTF-8 only with this mark
 }
 

@@ -2,12 +2,13 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import { runScript } from "../shell/assets";
 import { shell } from "../shell/labels";
 import { currentHash } from "../shell/link";
 import { Button } from "./controls";
 import { download } from "./download";
 import { brief, whole } from "./format";
-import { asPng, pictureOf } from "./picture";
+import type { Pictures } from "./picture.later";
 import { type Cell, type ExportedSettings, type Sheet, sheetAsCsv, sheetAsJson } from "./sheet";
 
 const MOST_ROWS_SHOWN = 200;
@@ -66,6 +67,11 @@ export function DataTable({ sheet, label, prose }: { sheet: Sheet; label: string
   );
 }
 
+async function pictures(): Promise<Pictures> {
+  if (!("likeliestPicture" in window)) await runScript("picture.later.js");
+  return Reflect.get(window, "likeliestPicture");
+}
+
 function Tools({
   name,
   title,
@@ -75,13 +81,13 @@ function Tools({
   frame,
 }: Props & { frame: () => HTMLElement }) {
   const failed = useSignal(false);
-  const picture = () => {
+  const picture = async () => {
     const pairs = Object.entries(settings()).map(([key, value]) => `${key} = ${value}`);
-    return pictureOf(frame(), ["Likeliest", ...pairs].join(" · "));
+    return (await pictures()).pictureOf(frame(), ["Likeliest", ...pairs].join(" · "));
   };
   const formats: Record<string, [string, () => BlobPart | Promise<BlobPart>]> = {
-    svg: ["image/svg+xml", () => picture().svg],
-    png: ["image/png", () => asPng(picture())],
+    svg: ["image/svg+xml", async () => (await picture()).svg],
+    png: ["image/png", async () => (await pictures()).asPng(await picture())],
     csv: ["text/csv", () => sheetAsCsv(data(), settings())],
     json: ["application/json", () => sheetAsJson(name, data(), settings(), currentHash())],
   };

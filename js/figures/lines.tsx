@@ -1,5 +1,4 @@
 /** Curves on one pair of axes. */
-import { ticks } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { brief } from "./format";
@@ -66,6 +65,17 @@ function scaleOf({ domain, log }: Axis, [from, to]: [number, number]) {
   const [low, high] = domain.map(spaced);
   return (value: number) =>
     from + (to - from) * Math.min(1, Math.max(0, (spaced(value) - low) / (high - low) || 0));
+}
+
+/** About `count` round numbers, a step of 1, 2 or 5 times a power of ten apart. */
+function ticks(low: number, high: number, count: number): number[] {
+  const wanted = (high - low) / Math.max(1, count);
+  const power = 10 ** Math.floor(Math.log10(wanted));
+  const step = power * ([1, 2, 5].find((_, i) => (wanted / power) ** 2 < [2, 10, 50][i]) ?? 10);
+  const [first, last] = [Math.ceil(low / step - 1e-9), Math.floor(high / step + 1e-9)];
+  return high > low
+    ? Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(12)))
+    : [low];
 }
 
 function ticksOf({ domain: [low, high], log, ticks: given }: Axis, most: number): readonly number[] {

@@ -21,7 +21,8 @@ export function nameOf(table: Table, node: number): string {
 const show = (p: number, logP: number, places: number) =>
   p < 1e-300 && logP > -Infinity ? scientific(logP) : probability(p, places);
 
-export const jointText = (q: Distribution, node: number): string => show(q.joint[node], q.logJoint[node], 3);
+export const jointText = (q: Pick<Distribution, "joint" | "logJoint">, node: number): string =>
+  show(q.joint[node], q.logJoint[node], 3);
 
 /** A table's own 0.6 stays 0.6. */
 export function stepText(q: Distribution, node: number): string {

@@ -16,7 +16,7 @@ import { explain } from "./sampling";
 
 const MOST_MARGINALS = 6;
 
-function verdictText(table: Table, { passed, impossible, pValue, worst }: Verdict): string {
+export function verdictText(table: Table, { passed, impossible, pValue, worst }: Verdict): string {
   if (impossible) return t("verdict.impossible", { count: whole(impossible) });
   const values = { p: pValueText(pValue), alarm: ALARM };
   return passed

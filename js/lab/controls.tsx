@@ -1,9 +1,10 @@
 /** The controls that the lab's figures share, and their settings as words and as a command. */
 import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { patternsIn, piecesIn } from "../decoding/patterns";
 import { seedFrom } from "../decoding/rng";
 import { MAX_DRAWS } from "../decoding/sampling";
-import { optionOf } from "../decoding/settings";
+import { MOST_BEST_OF, optionOf, STEERING } from "../decoding/settings";
 import { RULES, type Rule, TRUNCATIONS } from "../decoding/truncation";
 import { bound, Choice, More, NumberField, Select, Slider, TextField } from "../figures/controls";
 import { whole } from "../figures/format";
@@ -19,19 +20,38 @@ export interface OnExperiment {
 
 const isChanged = (experiment: Experiment, name: ControlName) =>
   experiment[name].value !== CONTROLS[name].initial;
-export const activeRules = (experiment: Experiment): Rule[] =>
-  RULES.filter((rule) => isChanged(experiment, rule));
+const activeRules = (experiment: Experiment): Rule[] => RULES.filter((rule) => isChanged(experiment, rule));
 
-export const SHAPING: ControlName[] = ["temperature", "scope", ...RULES];
+/** The steering that is applied. */
+const activeSteering = (experiment: Experiment) =>
+  STEERING.filter((name) => String(experiment.shaping.value[name]) !== String(CONTROLS[name].initial));
+
+export const onlyHeated = (experiment: Experiment): boolean =>
+  !activeRules(experiment).length && !activeSteering(experiment).length;
+
+export const SHAPING: ControlName[] = ["temperature", "scope", ...RULES, ...STEERING];
 export const SAMPLING: ControlName[] = [...SHAPING, "samples", "seed", "rng"];
 
 /** For exports, under the command line's names. */
 export function settingsOf(experiment: Experiment, names: ControlName[] = []): ExportedSettings {
   const applied = names.filter((name) => !(experiment.table.value.unfinished && SHAPING.includes(name)));
-  const used = applied.filter((name) => isChanged(experiment, name) || !(name in TRUNCATIONS));
+  const unused: ControlName[] = STEERING.filter((name) => !activeSteering(experiment).includes(name));
+  const used = applied.filter((name) =>
+    name in TRUNCATIONS ? isChanged(experiment, name) : !unused.includes(name),
+  );
   const values = used.map((name) => [optionOf(name), experiment[name].value]);
   return { table: experiment.tableName.value ?? t("yourTable"), ...Object.fromEntries(values) };
 }
+
+/** Any character that a shell knows is written by its code. */
+const inertPattern = (pattern: string) =>
+  piecesIn(pattern)
+    .map(({ piece, token }) =>
+      /^([?*]|[\p{L}\d]+)$/u.test(piece)
+        ? piece
+        : `"${token.replace(/[^a-z\d一-鿿]/gi, (odd) => `\\u${odd.charCodeAt(0).toString(16).padStart(4, "0")}`)}"`,
+    )
+    .join(" ");
 
 /** A seed goes in as the integer that it stands for, so the command holds no text that a shell could run. */
 export function commandOf(experiment: Experiment, file: string): string {
@@ -45,7 +65,11 @@ export function commandOf(experiment: Experiment, file: string): string {
     "likeliest decode",
     file,
     ...(partial ? ["--partial"] : []),
-    ...changed.map((name) => `--${optionOf(name)} ${value(name)}`),
+    ...changed.flatMap((name) =>
+      name === "require"
+        ? patternsIn(experiment.require.value).map((each) => `--require '${inertPattern(each)}'`)
+        : `--${optionOf(name)} ${value(name)}`,
+    ),
   ].join(" ");
 }
 
@@ -137,6 +161,9 @@ export const MoreSettings = ({ experiment, sampled = false }: OnExperiment & { s
     {sampled && <NumberField label={t("samples")} value={experiment.samples} min={0} max={MAX_DRAWS} whole />}
     {sampled && <SeedFields experiment={experiment} />}
     <RuleFields fields={experiment} />
+    <NumberField label={t("repetitionPenalty")} value={experiment.repetitionPenalty} min={0.01} max={100} />
+    <TextField label={t("requireHint")} value={experiment.require} />
+    <NumberField label={t("bestOf")} value={experiment.bestOf} min={1} max={MOST_BEST_OF} whole />
   </MoreRow>
 );
 
@@ -144,6 +171,7 @@ export const MoreSettings = ({ experiment, sampled = false }: OnExperiment & { s
 export function shapingNote(experiment: Experiment): string {
   if (experiment.table.value.unfinished) return say({ code: "partial_shaping", values: {} });
   const rules = activeRules(experiment).map((rule) => `${shell(`rule.${rule}`)} ${experiment[rule].value}`);
-  const parts = [...(isChanged(experiment, "scope") ? [t("sequenceScope")] : []), ...rules];
+  const steering = activeSteering(experiment).map((name) => `${t(name)} ${experiment[name].value}`);
+  const parts = [...(isChanged(experiment, "scope") ? [t("sequenceScope")] : []), ...rules, ...steering];
   return parts.length ? t("alsoApplied", { settings: parts.join(", ") }) : "";
 }

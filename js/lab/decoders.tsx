@@ -73,7 +73,7 @@ export function TreeFigure({
       : []),
     reshaped &&
     experiment.shaping.value.topP !== null &&
-    cutsATie(table, exact.tempered[experiment.scope.value], exact.q)
+    cutsATie(table, exact.tempered[experiment.scope.value], exact.truncated)
       ? t("cutTie")
       : "",
   ];

@@ -1,17 +1,19 @@
 /** An experiment is a table, the settings of its figures, and all that follows from those. */
 import { computed, type ReadonlySignal } from "@preact/signals";
-import { Problem } from "../decoding/problem";
+import { matching, patternsIn } from "../decoding/patterns";
+import { problemIn } from "../decoding/problem";
 import { readTable } from "../decoding/reading";
 import { checkDraws, MAX_DRAWS } from "../decoding/sampling";
 import { greedy, likeliest } from "../decoding/search";
-import { DEFAULTS } from "../decoding/settings";
+import { DEFAULTS, MOST_BEST_OF, type Shaping } from "../decoding/settings";
+import { rewardsOf } from "../decoding/steering";
 import { MAX_ROWS, type Table } from "../decoding/table";
 import type { Bound } from "../figures/controls";
 import { shownLeaves } from "../figures/folding";
 import { RULE_CONTROLS, truncationsOf } from "../figures/truncation";
 import { type Codec, listOf, number, oneOf, text, whole } from "../shell/codecs";
 import { field } from "../shell/link";
-import { SAMPLER_NAMES, type Sampling, type Shaping } from "./jobs";
+import { SAMPLER_NAMES, type Sampling } from "./jobs";
 import { data } from "./page";
 import { task } from "./tasks";
 
@@ -25,6 +27,9 @@ export const CONTROLS = {
   temperature: control("t", DEFAULTS.temperature, number(0, HOTTEST)),
   scope: control("scope", DEFAULTS.scope, oneOf(["token", "sequence"])),
   ...RULE_CONTROLS,
+  repetitionPenalty: control("repeat", 1, number(0.01, 100)),
+  require: control("require", "", text(200)),
+  bestOf: control("best", 1, whole(1, MOST_BEST_OF)),
   beam: control("beam", DEFAULTS.beam, whole(1, MAX_ROWS)),
   lengthPenalty: control("penalty", DEFAULTS.lengthPenalty, number(-100, 100)),
   samples: control("n", DEFAULTS.samples, whole(0, MAX_DRAWS)),
@@ -69,23 +74,32 @@ export const fixedFields = () =>
 export function makeExperiment(fields: Fields, preset: Bound<string>, own?: ReadonlySignal<Table | null>) {
   const table = computed(() => own?.value ?? presetTable(preset.value));
 
+  // A constraint or a best-of-n that cannot be applied is left out, and the figures say why.
+  const patterns = computed(() => patternsIn(fields.require.value));
+  const unmatched = computed(() =>
+    problemIn(() => patterns.value.length && matching(table.value, patterns.value)),
+  );
+  const unrewarded = computed(() => problemIn(() => fields.bestOf.value > 1 && rewardsOf(table.value)));
+  const steering = computed(() => ({
+    repetitionPenalty: fields.repetitionPenalty.value,
+    require: unmatched.value ? [] : patterns.value,
+    bestOf: unrewarded.value ? 1 : fields.bestOf.value,
+  }));
+
   // A partial table does not give the probabilities that these would act on.
   const shaping = computed<Shaping>(() =>
     table.value.unfinished
       ? DEFAULTS
-      : { temperature: fields.temperature.value, scope: fields.scope.value, ...truncationsOf(fields) },
+      : {
+          temperature: fields.temperature.value,
+          scope: fields.scope.value,
+          ...truncationsOf(fields),
+          ...steering.value,
+        },
   );
   const source = computed(() => ({ ...shaping.value, seed: fields.seed.value, rng: fields.rng.value }));
   const sampling = computed<Sampling>(() => ({ ...source.value, samples: fields.samples.value }));
-  const tooManyDraws = computed(() => {
-    try {
-      checkDraws(table.value, fields.samples.value);
-      return null;
-    } catch (error) {
-      if (error instanceof Problem) return error;
-      throw error;
-    }
-  });
+  const tooManyDraws = computed(() => problemIn(() => checkDraws(table.value, fields.samples.value)));
   const drawable = () => (tooManyDraws.value ? null : sampling.value);
   const picks = computed(() => ({
     greedy: greedy(table.value),
@@ -101,9 +115,11 @@ export function makeExperiment(fields: Fields, preset: Bound<string>, own?: Read
     shaping,
     sampling,
     tooManyDraws,
+    unsteerable: computed(() => (table.value.unfinished ? null : (unmatched.value ?? unrewarded.value))),
     picks,
     curved,
     exact: task("exact", table, () => shaping.value),
+    heatedOnly: task("exact", table, () => ({ temperature: shaping.value.temperature, scope: "token" })),
     counts: task("counts", table, drawable),
     furtherRepeats: task("furtherRepeats", table, drawable),
     audit: task("audit", table, () =>

@@ -1,6 +1,6 @@
 /** Each number's formula, with its values filled in. */
 import type { Exact } from "../decoding/exact";
-import type { Scope } from "../decoding/settings";
+import { type Scope, type Shaping, steers } from "../decoding/settings";
 import { children, type Distribution, isLeaf, path, type Table } from "../decoding/table";
 import { shownLeaves } from "../figures/folding";
 import { brief, fixed, probability, scientific } from "../figures/format";
@@ -16,7 +16,6 @@ import {
   type Writer,
   working,
 } from "../figures/working";
-import type { Shaping } from "./jobs";
 import { t } from "./page";
 
 const MOST_TERMS = 4;
@@ -80,12 +79,9 @@ export function temperedFormula(
 }
 
 /** One token's probability, through temperature and then truncation. */
-export function stepFormula(
-  table: Table,
-  exact: Exact,
-  { temperature, scope }: Shaping,
-  node: number,
-): string {
+export function stepFormula(table: Table, exact: Exact, shaping: Shaping, node: number): string {
+  if (steers(shaping)) return `${stepName(table, node, "q")} = ${stepText(exact.q, node)}. ${t("steered")}`;
+  const { temperature, scope } = shaping;
   const tempered = exact.tempered[scope];
   const row = table.parent[node];
   const own = stepText(table.given, node);

@@ -8,7 +8,7 @@ import { packedText } from "../shell/codecs";
 import { pageLink } from "../shell/link";
 import { settingsOf } from "./controls";
 import { CONTROL_NAMES, CONTROLS, type ControlName, type Experiment } from "./experiment";
-import { data, t } from "./page";
+import { data, say, t } from "./page";
 import { retry, stalled } from "./tasks";
 
 function linkToWorkbench(experiment: Experiment): void {
@@ -58,7 +58,8 @@ interface Props extends Framed {
   children: ComponentChildren;
 }
 
-export function ExperimentFigure({ experiment, uses, also, data: sheet, ...figure }: Props) {
+export function ExperimentFigure({ experiment, uses, also, data: sheet, children, ...figure }: Props) {
+  const problem = uses?.includes("require") && experiment.unsteerable.value;
   const movable = !workbenchDoor.holds(experiment);
   return (
     <Figure
@@ -67,6 +68,13 @@ export function ExperimentFigure({ experiment, uses, also, data: sheet, ...figur
       data={() => sheet() ?? { columns: [t("working")], rows: [] }}
       settings={() => ({ ...settingsOf(experiment, uses), ...also })}
       tools={movable && <Button onClick={() => workbenchDoor.open(experiment)}>{t("toWorkbench")}</Button>}
-    />
+    >
+      {problem && (
+        <p class="problem" role="alert">
+          {t("notApplied")} {say(problem)}
+        </p>
+      )}
+      {children}
+    </Figure>
   );
 }

@@ -7,12 +7,10 @@ import { GENERATORS, seedFrom } from "../decoding/rng";
 import { SAMPLERS, type SamplerName, sampler } from "../decoding/samplers";
 import { countSamples, MAX_DRAWS } from "../decoding/sampling";
 import { beam, beamSteps } from "../decoding/search";
-import type { DecodeOptions, Scope } from "../decoding/settings";
+import type { DecodeOptions, Scope, Shaping } from "../decoding/settings";
 import { probabilities, type Table } from "../decoding/table";
 import { temper, transform } from "../decoding/transforms";
-import type { Rule } from "../decoding/truncation";
 
-export type Shaping = Pick<DecodeOptions, "temperature" | "scope" | Rule>;
 export type Sampling = Shaping & Pick<DecodeOptions, "samples" | "seed" | "rng">;
 
 export const CURVE_RANGE = [0.01, 100] as const;

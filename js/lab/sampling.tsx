@@ -9,7 +9,7 @@ import { Legend } from "../figures/legend";
 import { nameOf, productFormula } from "../figures/naming";
 import { Formula, Pointable, type Pointer, type Target, usePointer, usePointers } from "../figures/pointing";
 import { type Drawn, SequenceBars, sequenceKeys, sequenceSheet } from "../figures/sequences";
-import { activeRules, SAMPLING, SHAPING, shapingNote } from "./controls";
+import { onlyHeated, SAMPLING, SHAPING, shapingNote } from "./controls";
 import { type Experiment, presetTable } from "./experiment";
 import { MEASURES, type Measure, measureFormula, measureText } from "./formulas";
 import { ExperimentFigure, type Framed, Waiting } from "./frame";
@@ -55,9 +55,7 @@ function drawnOn(experiment: Experiment, withRepeats: boolean): Drawn {
 function parityOf(experiment: Experiment, { repeats }: Drawn): "same" | "different" | "unknown" {
   const { scope, temperature, rng, seed, samples } = experiment.sampling.value;
   const comparable =
-    data.presets.course &&
-    experiment.table.value === presetTable("course") &&
-    !activeRules(experiment).length;
+    data.presets.course && experiment.table.value === presetTable("course") && onlyHeated(experiment);
   const stored = comparable ? data.checksums[`${scope} ${temperature} ${rng} ${seed} ${samples}`] : undefined;
   if (stored === undefined || !repeats) return "unknown";
   return seedFrom(repeats.map((run) => Array.from(run)).join(";")) === stored ? "same" : "different";

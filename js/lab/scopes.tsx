@@ -8,7 +8,7 @@ import { type Axis, LineChart, type Scales, type Series } from "../figures/lines
 import { nameOf } from "../figures/naming";
 import { Formula, Pointable, usePointers } from "../figures/pointing";
 import { axisEnd, SequenceBars } from "../figures/sequences";
-import { activeRules, type OnExperiment, TemperatureSlider } from "./controls";
+import { type OnExperiment, onlyHeated, TemperatureSlider } from "./controls";
 import {
   divisorsOf,
   measureText,
@@ -28,7 +28,7 @@ const scopeName = (scope: Scope) => t(scope === "token" ? "token" : "sequenceSco
 export function ScopesFigure({ experiment }: OnExperiment) {
   const [table, exact, temperature] = [
     experiment.table.value,
-    experiment.exact.value,
+    experiment.heatedOnly.value,
     experiment.temperature.value,
   ];
   const { pointers, latest } = usePointers(table, SCOPES.length);
@@ -66,7 +66,7 @@ export function ScopesFigure({ experiment }: OnExperiment) {
       controls={<TemperatureSlider experiment={experiment} />}
       caption={
         exact &&
-        `${t("scopesCaption", { variation: measureText(exact, "tokenVsSequence") })} ${activeRules(experiment).length ? t("noTruncation") : ""}`
+        `${t("scopesCaption", { variation: measureText(exact, "tokenVsSequence") })} ${onlyHeated(experiment) ? "" : t("noTruncation")}`
       }
       data={() =>
         exact && {

@@ -30,7 +30,7 @@ export interface ShownToken {
 }
 
 export interface Writer {
-  kind: "greedy" | "beam" | "temperature" | Rule;
+  kind: "greedy" | "beam" | "temperature" | Rule | "penalty" | "bestOf";
   value: number;
 }
 

@@ -2,6 +2,7 @@
 import { Lcg, seedFrom } from "../decoding/rng";
 import { type Rule, TRUNCATIONS } from "../decoding/truncation";
 import type { Writer } from "./about";
+import type { Node } from "./network";
 import { after, finishes, highest, type Prefix, type Search, type Step } from "./prefixes";
 
 const FIRST_HEAD = 64;
@@ -37,12 +38,33 @@ function draw({ logNext, likeliest }: Prefix, { kind, value }: Writer, u: number
   return ids ? ids[at] : at;
 }
 
-/** Every writer of one seed has the same uniforms, so only its rule sets it apart. */
+/** Greedy, once the log probability of each token of the text so far has been multiplied. */
+function unrepeated({ step, logNext }: Prefix, penalty: number): number {
+  const scores = logNext.slice();
+  for (let seen: Node | null = step; seen; seen = seen.parent) scores[seen.id] = logNext[seen.id] * penalty;
+  return highest(scores, 1)[0];
+}
+
+/**
+ * Every writer of one seed has the same uniforms, so only its rule sets it apart. Best-of-n draws n side by
+ * side, each from its own stretch of them, and its reward is the log probability.
+ */
 export function* sample(root: Prefix, length: number, writer: Writer, seed: string): Search<Step> {
-  const generator = new Lcg(seedFrom(seed));
-  for (let prefix = root; ; ) {
-    const step = after(prefix, draw(prefix, writer, generator.random()));
-    if (finishes(step, length)) return step;
-    [prefix] = yield [step];
+  const runs = Array.from({ length: writer.kind === "bestOf" ? writer.value : 1 }, (_, i) => {
+    const generator = new Lcg(seedFrom(seed));
+    generator.skip(i * length);
+    return { generator, step: root.step };
+  });
+  for (let [going, prefixes] = [runs, runs.map(() => root)]; going.length; ) {
+    for (const [i, run] of going.entries()) {
+      const id =
+        writer.kind === "penalty"
+          ? unrepeated(prefixes[i], writer.value)
+          : draw(prefixes[i], writer, run.generator.random());
+      run.step = after(prefixes[i], id);
+    }
+    going = going.filter(({ step }) => !finishes(step, length));
+    if (going.length) prefixes = yield going.map(({ step }) => step);
   }
+  return runs.reduce((best, run) => (run.step.logJoint > best.step.logJoint ? run : best)).step;
 }

@@ -10,20 +10,22 @@ Object.assign(window, {
 export const assetUrl = (name: string, folder = boot.assets): string =>
   new URL(folder + name, location.href).href;
 
-/** The gzipped bytes, in base64, of what Python's `packed(name, ...)` wrote. Cheap to post to a worker. */
-export function loadPacked(name: string, folder?: string): Promise<string> {
-  return new Promise((resolve, reject) => {
+/** Ends when the script has run, or has failed to come. */
+export const runScript = (file: string, folder?: string): Promise<void> =>
+  new Promise((resolve) => {
     const script = document.createElement("script");
-    script.src = assetUrl(`${name}.packed.js`, folder);
-    script.onload = script.onerror = () => {
-      const base64 = arrived.get(name);
-      arrived.delete(name);
-      script.remove();
-      if (base64 === undefined) reject(new Error(`${name} could not be loaded`));
-      else resolve(base64);
-    };
+    script.src = assetUrl(file, folder);
+    script.onload = script.onerror = () => resolve(script.remove());
     document.head.append(script);
   });
+
+/** The gzipped bytes, in base64, of what Python's `packed(name, ...)` wrote. Cheap to post to a worker. */
+export async function loadPacked(name: string, folder?: string): Promise<string> {
+  await runScript(`${name}.packed.js`, folder);
+  const base64 = arrived.get(name);
+  arrived.delete(name);
+  if (base64 === undefined) throw new Error(`${name} could not be loaded`);
+  return base64;
 }
 
 const workerUrls = new Map<string, string>();

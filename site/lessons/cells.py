@@ -94,6 +94,9 @@ result = decode(table, temperature=0.7, top_p=0.95, seed="my name")
 for name in ["greedy", "map", "mode", "entropy_bits"]:
     print(f"{name:<13}", getattr(result, name))
 
+for options in [{"require": "? *"}, {"repetition_penalty": 1.5}, {"best_of": 4}]:
+    print(options, [round(s["probability"], 3) for s in decode(table, **options).sequences])
+
 
 # %% solution
 def draw(row, u):

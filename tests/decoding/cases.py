@@ -1,11 +1,13 @@
 """Seeded random tables and settings, and a comparison to the last bit."""
 
 import json
+import math
 import random
 import re
 import struct
 
-from likeliest.decoding import Problem, read_table
+from likeliest.decoding import Problem, read_table, table_from_rows
+from likeliest.decoding.table import spell_token
 from likeliest.decoding.writing import rows_of
 
 HEADER = "prefix,token,probability\n"
@@ -85,7 +87,33 @@ def case(number):
     if rng.random() < 0.1:
         rows = [(prefix, token, p * rng.choice([1, 3, 0.999])) for prefix, token, p in rows]
         options["normalize"] = True
+    if rng.random() < 0.4:
+        return steered(rng, rows, options)
     return write(rows), options
+
+
+def random_pattern(rng, rows):
+    """One that some possible sequence matches."""
+    table = table_from_rows(rows, normalize=True)
+    leaf = rng.choice([leaf for leaf in table.leaves if table.given.log_joint[leaf] > -math.inf])
+    pieces = [
+        rng.choice(["?", "*", "* ?", spell_token(token), spell_token(token)])
+        for token in table.sequence(leaf)
+    ]
+    return " ".join(pieces)
+
+
+def steered(rng, rows, options):
+    if rng.random() < 0.5:
+        options["repetition_penalty"] = rng.choice([0.01, 1.5, 100, rng.uniform(0.5, 3)])
+    if rng.random() < 0.5:
+        options["require"] = [random_pattern(rng, rows) for _ in range(rng.choice([1, 1, 3]))]
+    if rng.random() < 0.6:
+        options["best_of"] = rng.choice([2, 3, 16, 10**6])
+    listed = json.loads(as_json(rows))
+    for row in listed["rows"] * (rng.random() < 0.5):
+        row["reward"] = rng.choice([0, 1, "-2,5", rng.random()])
+    return json.dumps(listed), options
 
 
 def cases(count):

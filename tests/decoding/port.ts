@@ -4,6 +4,7 @@ import messages from "../../generator/likeliest/decoding/messages.json";
 import { exp, log } from "../../js/decoding/arithmetic";
 import { binomialBand, chiSquareTail, goodnessOfFit } from "../../js/decoding/audit";
 import { modeFlips } from "../../js/decoding/curves";
+import { matching } from "../../js/decoding/patterns";
 import { Problem, word } from "../../js/decoding/problem";
 import { readTable, tableText } from "../../js/decoding/reading";
 import { decode } from "../../js/decoding/report";
@@ -12,9 +13,15 @@ import { SAMPLERS, type SamplerName, sampler } from "../../js/decoding/samplers"
 import { countSamples, trace } from "../../js/decoding/sampling";
 import { beam, beamSteps, greedy, likeliest } from "../../js/decoding/search";
 import { type DecodeOptions, settingsFrom } from "../../js/decoding/settings";
+import { bestOf, condition, mask, penalise } from "../../js/decoding/steering";
 import { probabilities } from "../../js/decoding/table";
 import { cutsATie, temper, transform, truncate } from "../../js/decoding/transforms";
 import { rowsOf, writeTable } from "../../js/decoding/writing";
+import { mergeStages } from "../../js/steering/merges";
+import { powerChain } from "../../js/steering/power";
+import { countRounds, type Redraw, speculation } from "../../js/steering/speculation";
+import { afterPrompt } from "../../js/steering/spellings";
+import { chancesToWin } from "../../js/steering/voting";
 
 const english = (message: Parameters<typeof word>[0]) =>
   word(
@@ -31,16 +38,25 @@ function worded(text: string, options: Partial<DecodeOptions>) {
 function stages(text: string, options: Partial<DecodeOptions>) {
   const settings = settingsFrom(options);
   const table = readTable(text, settings);
-  const { logNormaliser, ...tempered } = temper(table, settings.temperature, settings.scope);
-  const q = truncate(table, tempered, settings);
+  const penalised = penalise(table, settings.repetitionPenalty);
+  const method = settings.scope === "token" ? mask : condition;
+  const start = settings.require.length
+    ? method(table, penalised, matching(table, settings.require))
+    : penalised;
+  const { logNormaliser, ...tempered } = temper(table, settings.temperature, settings.scope, start);
+  const truncated = truncate(table, tempered, settings);
+  const q = bestOf(table, truncated, settings.bestOf);
   const generator = () => new GENERATORS[settings.rng](seedFrom(settings.seed));
   const { nodes, tied } = beam(table, settings.beam, settings.lengthPenalty);
   return {
     table: [table.tokens, table.parent, table.leaves, table.given.p],
     log: table.given.logP,
     joint: [table.given.joint, table.given.logJoint],
+    penalty: [penalised.p, penalised.logP],
+    constraint: [start.p, start.logP],
     temperature: [tempered.p, tempered.logP, settings.temperature ? logNormaliser : null],
-    truncation: [q.p, q.logP, cutsATie(table, tempered, q)],
+    truncation: [truncated.p, truncated.logP, cutsATie(table, tempered, truncated)],
+    best_of: [q.p, q.logP],
     search: [greedy(table), likeliest(table, table.given), likeliest(table, q)].map(Object.values),
     beam: [[...beamSteps(table, settings.beam)].map(Object.values), nodes, tied],
     generator: generator().random(),
@@ -68,7 +84,7 @@ const port = {
   read: (text: string, normalize: boolean) =>
     attempt(() => {
       const table = readTable(text, { normalize });
-      return { rows: rowsOf(table).map(Object.values), notices: table.notices.map(english) };
+      return { rows: rowsOf(table).map((row) => Object.values(row)), notices: table.notices.map(english) };
     }),
   text: (bytes: number[], encoding: string) => attempt(() => tableText(new Uint8Array(bytes), encoding)),
   write: (text: string) => writeTable(readTable(text)),
@@ -84,6 +100,17 @@ const port = {
       return [Array.from(faulty.probabilities), Array.from(counts), strays, Object.values(verdict)];
     });
   },
+  chancesToWin,
+  mergeStages,
+  power: (text: string, temperature: number) =>
+    powerChain(readTable(text), temperature, 3).chain.map((step) => [...step]),
+  speculate(text: string, share: number, from: Redraw) {
+    const method = speculation(readTable(text), share, from);
+    const counts = countRounds(method, new GENERATORS.mt(1), 4000);
+    return [method.draft.p, method.output.joint, counts].map((values) => [...values]);
+  },
+  nextCharacters: (text: string, prompt: string, asTokens: boolean) =>
+    Object.fromEntries(afterPrompt(readTable(text), prompt, asTokens).next),
   binomialBand,
   chiSquareTail,
 };

@@ -10,9 +10,11 @@ import pytest
 from likeliest.decoding import Settings, decode, read_table, search
 from likeliest.decoding.audit import goodness_of_fit
 from likeliest.decoding.curves import mode_flips
+from likeliest.decoding.patterns import matching
 from likeliest.decoding.rng import GENERATORS, Lcg, seed_from
 from likeliest.decoding.samplers import SAMPLERS, Sampler
 from likeliest.decoding.sampling import count_samples, trace
+from likeliest.decoding.steering import best_of, condition, mask, penalise
 from likeliest.decoding.transforms import cuts_a_tie, temper, transform, truncate
 from tests.decoding.cases import BITS_JS, bits, camel_case, case, cases
 from tests.engines import engine  # noqa: F401
@@ -23,8 +25,13 @@ def stages(number):
     text, options = case(number)
     settings = Settings(**options)
     table = read_table(text, normalize=settings.normalize)
-    tempered, log_normaliser = temper(table, settings.temperature, settings.scope)
-    q = truncate(table, tempered, settings)
+    start = penalised = penalise(table, settings.repetition_penalty)
+    if settings.require:
+        method = mask if settings.scope == "token" else condition
+        start = method(table, penalised, matching(table, settings.require))
+    tempered, log_normaliser = temper(table, settings.temperature, settings.scope, start)
+    truncated = truncate(table, tempered, settings)
+    q = best_of(table, truncated, settings.best_of)
 
     def generator():
         return GENERATORS[settings.rng](seed_from(settings.seed))
@@ -33,8 +40,11 @@ def stages(number):
         "table": [table.tokens, table.parent, table.leaves, table.p],
         "log": table.given.log_p,
         "joint": [table.given.joint, table.given.log_joint],
+        "penalty": [penalised.p, penalised.log_p],
+        "constraint": [start.p, start.log_p],
         "temperature": [tempered.p, tempered.log_p, log_normaliser if settings.temperature else None],
-        "truncation": [q.p, q.log_p, cuts_a_tie(table, tempered, q)],
+        "truncation": [truncated.p, truncated.log_p, cuts_a_tie(table, tempered, truncated)],
+        "best_of": [q.p, q.log_p],
         "search": [search.greedy(table), search.likeliest(table, table.given), search.likeliest(table, q)],
         "beam": [
             list(search.beam_steps(table, settings.beam)),
@@ -83,7 +93,8 @@ def test_every_stage_and_the_built_page_in_other_engines(engine, port_script, si
     [
         ("1664525", "1664527", "generator"),
         ("19082149292705877e-26", "1908215e-16", "log"),
-        ("1e-12", "0", "temperature|truncation|search|beam"),
+        ("1e-12", "0", "temperature|truncation|best_of|search|beam"),
+        ("1e-200", ".001", "best_of"),
     ],
 )
 def test_a_broken_port_is_caught_at_its_stage(browser, port_script, right, wrong, stage):
@@ -102,6 +113,8 @@ def test_the_cases_hold_what_they_should():
     assert sum(0 in report.table.p for report in reports) > 30
     assert sum(len({len(s["tokens"]) for s in report.sequences}) > 1 for report in reports) > 30
     assert {name for report in reports for name in report.ties} == {"greedy", "map", "mode", "beam", "top_p"}
+    for option in ("repetition_penalty", "require", "best_of"):
+        assert sum(getattr(r.settings, option) != getattr(Settings(), option) for r in reports) > 15
     assert any(report.notices for report in reports)
 
 

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from likeliest.decoding import Settings
+from likeliest.decoding.rng import Lcg
 from likeliest.errors import InputError
 from likeliest.files import write_folder
 from likeliest.publish.model import site_model
@@ -18,7 +19,7 @@ from likeliest.realmodel.request import Request
 from likeliest.realmodel.search import beam
 from likeliest.realmodel.survey import MODEL, PROMPTS
 from likeliest.realmodel.tree import make_tree
-from likeliest.realmodel.writing import sample
+from likeliest.realmodel.writing import draw, sample
 
 ODD = [
     "中国的首都是",
@@ -129,6 +130,38 @@ def test_every_decoder_writes_what_python_writes(page, model):
     expected += [beam(root, 8, width).ids for width in (1, 3)]
     assert [tuple(token["id"] for token in text) for text in written] == expected
     assert len(set(expected)) >= 5
+
+
+def test_the_penalty_and_best_of_n_apply_to_continuations(page, model):
+    import torch
+    import transformers
+
+    writers = [
+        {"kind": "penalty", "value": 0.01},
+        {"kind": "bestOf", "value": 4},
+        {"kind": "greedy", "value": 1},
+    ]
+    written = page.evaluate("given => likeliest.job('write', ...given)", [PROMPTS[1], writers, 6, "7"])
+    penalised, best, greedy = ([token["id"] for token in text] for text in written)
+
+    def log_p(ids):
+        return model.network(input_ids=torch.tensor([ids])).logits[:, -1].log_softmax(-1).detach()
+
+    ids = model.prompt_ids(PROMPTS[1])  # this model never repeats, so a penalty below 1 makes it
+    for _ in range(6):
+        scores = transformers.RepetitionPenaltyLogitsProcessor(0.01)(torch.tensor([ids]), log_p(ids))
+        ids.append(int(scores.argmax()))
+    assert penalised == ids[-6:] != greedy
+
+    rng, samples = Lcg(7), []
+    for _ in range(4):
+        ids, score = model.prompt_ids(PROMPTS[1]), 0
+        for _ in range(6):
+            row = log_p(ids)[0].double().numpy()
+            ids.append(draw(row, Settings(), rng.random()))
+            score += row[ids[-1]]
+        samples.append((score, ids[-6:]))
+    assert best == max(samples)[1]
 
 
 def test_a_text_is_scored_and_its_characters_are_whole(page, model):

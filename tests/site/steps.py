@@ -1,4 +1,4 @@
-LABS = ["decoding", "objectives"]
+LABS = ["decoding", "steering", "objectives"]
 LESSONS = [*LABS, "real", "playground", "python"]
 
 

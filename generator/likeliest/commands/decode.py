@@ -16,8 +16,17 @@ def decode(
         float, Option(metavar="T", help="0 or more; 0 is greedy, or MAP per sequence.")
     ] = 1,
     scope: Annotated[
-        Literal["token", "sequence"], Option(help="Apply temperature to each row, or to the joint.")
+        Literal["token", "sequence"],
+        Option(help="Apply temperature and --require to each row, or to the joint."),
     ] = "token",
+    repetition_penalty: Annotated[
+        float, Option(metavar="R", help="Multiply the log probability of each repeated token by R.")
+    ] = 1,
+    require: Annotated[
+        list[str] | None,
+        Option(metavar="PATTERN", help="Such as '? 1': ? is any token, * any run. Repeat for alternatives."),
+    ] = None,
+    best_of: Annotated[int, Option(metavar="N", help="Draw N, and keep the highest reward.")] = 1,
     beam: Annotated[int, Option(metavar="B", help="The beam's width.")] = 2,
     length_penalty: Annotated[float, Option(metavar="A", help="Rank beams by log p / length^A.")] = 0,
     samples: Annotated[int, Option(metavar="N", help="How many sequences to draw.")] = 6000,
@@ -29,11 +38,14 @@ def decode(
     as_json: Annotated[bool, Option("--json", help="Print every sequence and measure as JSON.")] = False,
     **truncations: float | None,
 ) -> None:
-    """Show what greedy, beam search, temperature and truncation do to a table's sequences."""
+    """Show what greedy, beam search, temperature, truncation and steering do to a table's sequences."""
     report = decoding.decode(
         decoding.load_table(table, encoding=encoding, normalize=normalize, partial=partial),
         temperature=temperature,
         scope=scope,
+        repetition_penalty=repetition_penalty,
+        require=require,
+        best_of=best_of,
         beam=beam,
         length_penalty=length_penalty,
         samples=samples,

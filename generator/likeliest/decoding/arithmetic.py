@@ -50,6 +50,30 @@ def log(x: ArrayLike) -> Floats:
     return np.where(mantissa == 0, -np.inf, k * _LN2_HIGH + (f - (s * (f - tail) - k * _LN2_LOW)))
 
 
+def log1p(x: Floats) -> Floats:
+    """ln(1 + x), for -1 <= x <= 0. Dividing by what was really added undoes the rounding of 1 + x."""
+    added = (1 + x) - 1
+    return np.where(added == 0, x, log(1 + x) * (x / np.where(added == 0, 1, added)))
+
+
+def expm1(x: Floats) -> Floats:
+    """e^x - 1, for x <= 0, by the same device."""
+    x = np.maximum(x, -50.0)
+    power = exp(x)
+    return np.where(power == 1, x, (power - 1) * (x / np.where(power == 1, 1, log(power))))
+
+
+def log_running_sum(logs: Floats) -> Floats:
+    """The log of each running sum of e^logs, which are finite."""
+    sums = np.cumsum(exp(logs))
+    tiny, reach = logs[sums < 1e-290], 1  # these sums have lost digits, so they are made in logs, by doubling
+    while reach < len(tiny):
+        here, before = tiny[reach:], tiny[:-reach]
+        tiny[reach:] = np.maximum(here, before) + log(1 + exp(-abs(here - before)))
+        reach *= 2
+    return np.append(tiny, log(sums[len(tiny) :]))
+
+
 def total(values: Floats) -> float:
     """The sum from left to right. numpy's `sum` pairs terms up, and Python's compensates since 3.12."""
     return float(np.cumsum(values)[-1]) if len(values) else 0.0

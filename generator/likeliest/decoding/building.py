@@ -9,11 +9,12 @@ import numpy as np
 
 from likeliest.decoding.arithmetic import TIE, row_sum
 from likeliest.decoding.problem import Problem, Values, clip
-from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS, REST, Table, in_bulk, spell_token
+from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS, REST, Reward, Table, in_bulk, spell_token
 
-# Where a row stands, its prefix as `spell` writes it, its token and its probability.
-Listed = tuple[int, str, str, float]
+# Where a row stands, its prefix as `spell` writes it, its token, its probability and its reward.
+Listed = tuple[int, str, str, float, Reward]
 
+_ROOT: Listed = (0, "", "", 1.0, None)
 _MOST_NOTICES = 10
 _END_MARKER = re.compile(r"(?ai:[<\[⟨]\|?(?:eos|/s|end|stop|endoftext)\|?[>\]⟩])|EOS|END")
 _START_MARKER = re.compile(r"\A(?:(?ai:[<\[⟨(](?:s|bos|sos|start|empty)[>\]⟩)])|BOS|START|[∅ε—-])(?: |\Z)")
@@ -36,7 +37,7 @@ def build(
         raise Problem("partial_weights")
     listing = list(islice(listing, MAX_ROWS + 1))
     if all(row[1] for row in listing):  # the first step has a name, such as <s>
-        listing = [(place, _START_MARKER.sub("", prefix, 1), token, p) for place, prefix, token, p in listing]
+        listing = [(row[0], _START_MARKER.sub("", row[1], 1), *row[2:]) for row in listing]
     if partial:
         listing += _rest_of(listing)
 
@@ -65,10 +66,12 @@ def build(
     if level:
         raise Problem("too_deep", at(listed[level[0]]) | {"limit": MAX_DEPTH})
 
-    listed[""] = (0, "", "", 1.0)
+    listed[""] = _ROOT
     rows = [listed[name] for name in names]
     widths = np.array([len(after.get(name, ())) for name in names], np.intp)
     table = Table([row[2] for row in rows], np.array([row[3] for row in rows]), widths)
+    if any(row[4] is not None for row in rows):
+        table.rewards = [row[4] for row in rows]
 
     sums = row_sum(table.p, table.parent)
     inexact = abs(sums - 1) > 1e-9 + TIE
@@ -94,8 +97,8 @@ def build(
 def _rest_of(listing: list[Listed]) -> list[Listed]:
     """A row for what each prefix leaves unlisted."""
     left: dict[str, Listed] = {}
-    for place, prefix, _, probability in listing:
-        left[prefix] = (place, prefix, REST, left.get(prefix, (0, "", "", 1.0))[3] - probability)
+    for place, prefix, _, probability, _ in listing:
+        left[prefix] = (place, prefix, REST, left.get(prefix, _ROOT)[3] - probability, None)
     return [row for row in left.values() if row[3] > 1e-9 + TIE]
 
 

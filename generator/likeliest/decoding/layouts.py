@@ -6,7 +6,7 @@ from itertools import islice
 
 from likeliest.decoding import sheets
 from likeliest.decoding.building import Listed
-from likeliest.decoding.probabilities import SPACE, read_probability
+from likeliest.decoding.probabilities import SPACE, read_probability, read_reward
 from likeliest.decoding.problem import Problem, clip
 from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS, SPACES, spell, spell_token
 
@@ -27,6 +27,7 @@ COLUMNS = {
     "probability": ["probability", "probabilities", "概率", "条件概率", "prob", "p"],
 }
 _SEQUENCE = ["sequence", "sequences", "sentence", "序列", "句子"]
+_REWARD = ["reward", "rewards", "奖励"]
 _WORD = ["word", "词"]  # beside a "next word" column, this one holds what comes before
 _TOTAL = re.compile("(?ai:total|sum)|合计|总计")
 _SOUGHT = COLUMNS | {"token": [*COLUMNS["token"], *_SEQUENCE]}
@@ -53,14 +54,15 @@ def read_sheet(text: str, normalize: bool) -> tuple[list[Listed], bool]:
     if token_at is None or probability_at is None:
         column = "token" if token_at is None else "probability"
         raise Problem("missing_column", {"line": header[0], "column": column})
+    reward_at = next((at for at, cell in enumerate(header[1][:200]) if sheets.heading(cell) in _REWARD), None)
     if prefix_at is None and not joint:
         body = islice(sheets.records(text, start, separator), 1, MAX_ROWS + 3)
-        if _hides_a_prefix([cells for _, cells in body], token_at, probability_at):
+        if _hides_a_prefix([cells for _, cells in body], token_at, (probability_at, reward_at)):
             raise Problem("missing_column", {"line": header[0], "column": "prefix"})
 
     fewest, most = max(prefix_at or 0, token_at, probability_at) + 1, len(header[1])
     in_percent = re.search("[%％]", header[1][probability_at])
-    rows = []
+    rows: list[Listed] = []
     for line, cells in islice(_unmarked(records) if separator == "|" else records, MAX_ROWS + 1):
         if len(cells) < fewest:
             raise Problem("too_few_cells", {"line": line})
@@ -78,7 +80,8 @@ def read_sheet(text: str, normalize: bool) -> tuple[list[Listed], bool]:
         probability = cells[probability_at].strip(SPACES)
         if in_percent and re.fullmatch("[0-9.,]+", probability):
             probability += "%"
-        rows.append((line, prefix, token, read_probability(probability, {"line": line}, normalize)))
+        reward = None if reward_at is None or reward_at >= len(cells) else read_reward(cells[reward_at])
+        rows.append((line, prefix, token, read_probability(probability, {"line": line}, normalize), reward))
     _check_merged(rows)
     if prefix_at is None and len(rows) > 2 and _TOTAL.fullmatch(rows[-1][2]):
         others = sum(row[3] for row in rows[:-1])
@@ -87,14 +90,14 @@ def read_sheet(text: str, normalize: bool) -> tuple[list[Listed], bool]:
     return rows, joint
 
 
-def _hides_a_prefix(rows: list[list[str]], token_at: int, probability_at: int) -> bool:
+def _hides_a_prefix(rows: list[list[str]], token_at: int, known: tuple[int | None, ...]) -> bool:
     """Whether some other cell ends in one of the tokens, as a prefix under an unknown heading would."""
     tokens = {cells[token_at].strip(SPACES) for cells in rows if len(cells) > token_at} - {""}
     return any(
         SPACE.split(cell.strip(SPACES))[-1] in tokens
         for cells in rows
         for at, cell in enumerate(cells)
-        if at not in (token_at, probability_at)
+        if at not in (token_at, *known)
     )
 
 
@@ -143,7 +146,7 @@ def step_by_step(sequences: list[Listed]) -> list[Listed]:
     """
     nodes: dict[str, Listed] = {}  # by their own names, with the mass that passes through
     whole, widths = set(), {"": 0}
-    for line, _, text, probability in sequences:
+    for line, _, text, probability, reward in sequences:
         name, tokens = "", SPACE.split(text, MAX_DEPTH + 1)
         for depth, token in enumerate(tokens, 1):
             prefix, name = name, f"{name} {spell_token(token)}" if name else spell_token(token)
@@ -154,8 +157,12 @@ def step_by_step(sequences: list[Listed]) -> list[Listed]:
             if name in whole or (depth == len(tokens) and name in nodes):
                 raise Problem("sequence_inside", {"line": line, "text": clip(name)})
             if name not in nodes:
-                nodes[name], widths[prefix] = (line, prefix, token, 0.0), widths.get(prefix, 0) + 1
-            nodes[name] = (*nodes[name][:3], nodes[name][3] + probability)
+                nodes[name], widths[prefix] = (line, prefix, token, 0.0, None), widths.get(prefix, 0) + 1
+            nodes[name] = (
+                *nodes[name][:3],
+                nodes[name][3] + probability,
+                reward if depth == len(tokens) else None,
+            )
         whole.add(name)
         if len(nodes) > MAX_ROWS:
             raise Problem("too_many_rows", {"limit": f"{MAX_ROWS:,}"})
@@ -164,4 +171,4 @@ def step_by_step(sequences: list[Listed]) -> list[Listed]:
         before = nodes[prefix][3] if prefix else 1
         return mass / before if before else 1 / widths[prefix]
 
-    return [(line, prefix, token, share(prefix, mass)) for line, prefix, token, mass in nodes.values()]
+    return [(*row[:3], share(row[1], row[3]), row[4]) for row in nodes.values()]

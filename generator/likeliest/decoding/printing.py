@@ -16,10 +16,18 @@ _MOST_BEAMS = 8
 
 def readable(report: Report) -> str:
     settings = report.settings
-    applied = [f"temperature {settings.temperature:g} per {settings.scope}"]
+    constraint = "masking to" if settings.scope == "token" else "conditioning on"
+    applied = [
+        *[f"repetition penalty {settings.repetition_penalty:g}"] * (settings.repetition_penalty != 1),
+        *[f"{constraint} {' or '.join(map(repr, settings.require))}"] * bool(settings.require),
+        f"temperature {settings.temperature:g} per {settings.scope}",
+    ]
     for name in TRUNCATIONS:
         if (value := getattr(settings, name)) is not None:
             applied.append(f"{name.replace('_', '-')} {value:g}" + _tie(report, name))
+    if settings.best_of > 1:
+        reward = "log probability" if report.table.rewards is None else "reward"
+        applied.append(f"best of {settings.best_of:,} by {reward}")
     drawn = f"{settings.samples:,} samples, seed {settings.seed}, {settings.rng}"
     beams = [spell(tokens) for tokens in report.beam[:_MOST_BEAMS]] + ["…"] * (len(report.beam) > _MOST_BEAMS)
     summary = [

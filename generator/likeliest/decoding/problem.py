@@ -7,7 +7,7 @@ from pathlib import Path
 
 from likeliest.errors import InputError
 
-Values = dict[str, str | int]
+Values = dict[str, str | float]
 
 
 class Problem(InputError):

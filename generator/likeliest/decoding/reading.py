@@ -10,7 +10,7 @@ from typing import Any
 from likeliest.decoding import sheets
 from likeliest.decoding.building import Listed, build
 from likeliest.decoding.layouts import COLUMNS, read_sheet, step_by_step
-from likeliest.decoding.probabilities import read_probability
+from likeliest.decoding.probabilities import read_probability, read_reward
 from likeliest.decoding.problem import Problem
 from likeliest.decoding.table import MAX_BYTES, SPACES, Table, in_bulk, spell
 
@@ -33,9 +33,9 @@ def read_table(text: str, *, normalize: bool = False, partial: bool = False) -> 
 
 
 def table_from_rows(
-    rows: Iterable[tuple[Sequence[str], str, float | str]], *, normalize: bool = False, partial: bool = False
+    rows: Iterable[Sequence[Any]], *, normalize: bool = False, partial: bool = False
 ) -> Table:
-    """A table from (prefix, token, probability) rows, such as (["A"], "0", 0.51)."""
+    """A table from (prefix, token, probability) rows, such as (["A"], "0", 0.51). A reward may follow."""
     return build(_checked_rows(rows, normalize), "row", normalize, partial)
 
 
@@ -62,12 +62,13 @@ def _parse(text: str, normalize: bool, partial: bool) -> Table:
     return table
 
 
-def _checked_rows(rows: Iterable[tuple[Any, Any, Any]], normalize: bool) -> Iterator[Listed]:
-    for number, (prefix, token, probability) in enumerate(rows, 1):
+def _checked_rows(rows: Iterable[Sequence[Any]], normalize: bool) -> Iterator[Listed]:
+    for number, (prefix, token, probability, *reward) in enumerate(rows, 1):
         kinds = {type(token), *map(type, prefix)} if isinstance(prefix, list | tuple) else {object}
         if not all(issubclass(kind, str) for kind in kinds):
             raise Problem("row_shape", {"row": number})
-        yield number, spell(prefix), token, read_probability(probability, {"row": number}, normalize)
+        p = read_probability(probability, {"row": number}, normalize)
+        yield number, spell(prefix), token, p, read_reward(reward[0]) if reward else None
 
 
 def _read_json(text: str, normalize: bool, partial: bool) -> Table:
@@ -88,7 +89,7 @@ def _read_json(text: str, normalize: bool, partial: bool) -> Table:
     if version not in (VERSION, str(VERSION)) or version is True:
         raise Problem("json_version")
     if isinstance(document.get("rows"), list):
-        rows: Any = (map(_fields(row).get, COLUMNS) for row in document["rows"])
+        rows: Any = (map(_fields(row).get, (*COLUMNS, "reward")) for row in document["rows"])
         table = table_from_rows(rows, normalize=normalize, partial=partial)
         table.source = document.get("source")
         return table
@@ -108,9 +109,9 @@ def _notebook_rows(table: dict[str, Any], normalize: bool) -> Iterator[Listed]:
     for index, (probability, row) in enumerate(zip(first, following, strict=True)):
         if not isinstance(row, list):
             raise Problem("notebook_shape")
-        yield 0, "", _letters(index), read_probability(probability, {}, normalize)
+        yield 0, "", _letters(index), read_probability(probability, {}, normalize), None
         for digit, probability in enumerate(row):
-            yield 0, _letters(index), str(digit), read_probability(probability, {}, normalize)
+            yield 0, _letters(index), str(digit), read_probability(probability, {}, normalize), None
 
 
 def _letters(index: int) -> str:

@@ -9,8 +9,9 @@ from likeliest.decoding.reading import read_table
 from likeliest.decoding.rng import GENERATORS, seed_from
 from likeliest.decoding.sampling import count_samples
 from likeliest.decoding.settings import Settings
+from likeliest.decoding.steering import best_of
 from likeliest.decoding.table import Distribution, Table, in_bulk
-from likeliest.decoding.transforms import cuts_a_tie, temper, truncate
+from likeliest.decoding.transforms import before_truncation, cuts_a_tie, truncate
 
 
 class Outcome(TypedDict):
@@ -56,8 +57,9 @@ def decode(table: Table | str, **options: Any) -> Report:
     if isinstance(table, str):
         table = read_table(table, normalize=settings.normalize, partial=settings.partial)
 
-    tempered = {scope: temper(table, settings.temperature, scope)[0] for scope in ("token", "sequence")}
-    q = truncate(table, tempered[settings.scope], settings)
+    tempered = before_truncation(table, settings, ["token", "sequence"])
+    truncated = truncate(table, tempered[settings.scope], settings)
+    q = best_of(table, truncated, settings.best_of)
     counts = count_samples(table, q, GENERATORS[settings.rng](seed_from(settings.seed)), settings.samples)
     choices = {
         "greedy": search.greedy(table),
@@ -66,7 +68,7 @@ def decode(table: Table | str, **options: Any) -> Report:
     }
     beam, beam_tied = search.beam(table, settings.beam, settings.length_penalty)
     ties = {name: choice.tied for name, choice in choices.items()}
-    ties |= {"beam": beam_tied, "top_p": cuts_a_tie(table, tempered[settings.scope], q)}
+    ties |= {"beam": beam_tied, "top_p": cuts_a_tie(table, tempered[settings.scope], truncated)}
 
     prefixes = table.prefixes()
     outcomes = zip(table.leaves.tolist(), q.joint[table.leaves].tolist(), counts.tolist(), strict=True)

@@ -1,6 +1,7 @@
 """The options of `decode`, with their defaults and ranges."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -12,11 +13,14 @@ from likeliest.decoding.truncation import TRUNCATIONS
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     temperature: float = 1.0
-    scope: str = "token"  # or "sequence": temperature acts on the joint
+    scope: str = "token"  # or "sequence": temperature and the constraint act on the joint
     top_k: int | None = None
     top_p: float | None = None
     min_p: float | None = None
     typical_p: float | None = None
+    repetition_penalty: float = 1.0
+    require: Sequence[str] = ()  # patterns, of which a sequence must match one; or a single pattern
+    best_of: int = 1
     beam: int = 2
     length_penalty: float = 0.0
     samples: int = 6000
@@ -34,16 +38,27 @@ class Settings:
             if (value := getattr(self, name)) is not None:
                 option = name.replace("_", "-")
                 _check_count(option, value, 1) if rule.kind is int else _check_range(option, value, 0, 1)
+        _check_range("repetition-penalty", self.repetition_penalty, 0.01, 100)
+        given = () if self.require is None else self.require
+        object.__setattr__(self, "require", tuple(given) if isinstance(given, list | tuple) else (given,))
+        if not all(isinstance(pattern, str) for pattern in self.require):
+            raise Problem("bad_pattern")
+        _check_count("best-of", self.best_of, 1)
+        _check_range("best-of", self.best_of, 1, 10**9)
         _check_count("beam", self.beam, 1)
         _check_range("length-penalty", self.length_penalty, -100, 100)
         _check_count("samples", self.samples, 0)
+
+    @property
+    def steers(self) -> bool:
+        return self.repetition_penalty != 1 or bool(self.require) or self.best_of != 1
 
 
 def _within(value: Any, least: float, most: float) -> bool:
     return bool(isinstance(value, Real) and not isinstance(value, bool)) and bool(least <= value <= most)
 
 
-def _check_range(option: str, value: float, least: int, most: int) -> None:
+def _check_range(option: str, value: float, least: float, most: int) -> None:
     if not _within(value, least, most):
         raise Problem("bad_range", {"option": option, "least": least, "most": most})
 

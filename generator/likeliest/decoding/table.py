@@ -15,13 +15,15 @@ from typing import Any
 
 import numpy as np
 
-from likeliest.decoding.arithmetic import Floats, Ints, log
+from likeliest.decoding.arithmetic import Floats, Ints, log, softmax
 from likeliest.decoding.problem import Problem
 
 MAX_BYTES = 20_000_000
 MAX_ROWS = 200_000
 MAX_DEPTH = 64
 REST = "⟨…⟩"  # in a partial table, all the tokens that a row does not list
+
+Reward = float | str | None  # text that is no number is kept, and refused only when it is needed
 
 # White space as JavaScript has it; Python's own idea differs by a few characters.
 SPACES = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
@@ -56,6 +58,7 @@ class Table:
         self.depth = len(self.levels)
         # A partial table's leaves that are no answer: the rest of a row, or a prefix that goes on unlisted.
         self.rest = self.unfinished = np.zeros(len(p), bool)
+        self.rewards: list[Reward] | None = None  # by node, if any row has one
         self.notices: list[Problem] = []
         self.source: Any = None  # what a JSON table says of where it came from
 
@@ -127,6 +130,13 @@ def chain_rule(table: Table, p: Floats, log_p: Floats) -> Distribution:
         joint[level] *= joint[table.parent[level]]
         log_joint[level] += log_joint[table.parent[level]]
     return Distribution(p, log_p, joint, log_joint)
+
+
+def renormalised(table: Table, q: Distribution, log_weights: Floats) -> Distribution:
+    """`q`, with each row in which `log_weights` differs from it made from those."""
+    changed = np.isin(table.parent, table.parent[log_weights != q.log_p])
+    p, log_p, _ = softmax(log_weights, table.parent)
+    return chain_rule(table, np.where(changed, p, q.p), np.where(changed, log_p, q.log_p))
 
 
 @lru_cache(maxsize=2**16)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from typing import Any
 
 from likeliest.decoding.layouts import COLUMNS
 from likeliest.decoding.reading import VERSION
@@ -13,15 +14,24 @@ from likeliest.decoding.table import SPACES, Table, in_bulk
 _SAFE_IN_CSV = re.compile(f"(?![-=+@－＝＋＠])[^\0-\x1f\ud800-\udfff{SPACES}]+")
 
 
-def rows_of(table: Table) -> list[tuple[list[str], str, float]]:
-    """What `table_from_rows` takes."""
-    nodes = zip(table.prefixes(), table.p.tolist(), table.rest.tolist(), strict=True)
-    return [(tokens[:-1], tokens[-1], p) for tokens, p, is_rest in nodes if tokens and not is_rest]
+def rows_of(table: Table) -> list[tuple[Any, ...]]:
+    """What `table_from_rows` takes: with a reward, where the table has any."""
+    rows = zip(table.prefixes(), table.p.tolist(), table.rest.tolist(), strict=True)
+    return [
+        (tokens[:-1], tokens[-1], p, table.rewards[node]) if table.rewards else (tokens[:-1], tokens[-1], p)
+        for node, (tokens, p, is_rest) in enumerate(rows)
+        if tokens and not is_rest
+    ]
 
 
 def needs_json(table: Table) -> bool:
     """Whether CSV would fail to bring the table back unchanged."""
-    return table.source is not None or not all(map(_SAFE_IN_CSV.fullmatch, table.tokens[1:]))
+    texts = [*table.tokens[1:], *(each for each in table.rewards or [] if isinstance(each, str))]
+    return table.source is not None or not all(map(_SAFE_IN_CSV.fullmatch, texts))
+
+
+def _columns(table: Table) -> list[str]:
+    return [*COLUMNS, "reward"] if table.rewards else [*COLUMNS]
 
 
 @in_bulk()
@@ -32,14 +42,16 @@ def write_table(table: Table) -> tuple[str, str]:
 
 def _write_csv(table: Table) -> str:
     file = io.StringIO()
-    rows = ((" ".join(prefix), token, probability) for prefix, token, probability in rows_of(table))
-    csv.writer(file, lineterminator="\n").writerows([COLUMNS, *rows])
+    rows = ((" ".join(prefix), *rest) for prefix, *rest in rows_of(table))
+    csv.writer(file, lineterminator="\n").writerows([_columns(table), *rows])
     text = file.getvalue()
     return text if text.isascii() else f"\ufeff{text}"  # Excel takes UTF-8 only with this mark
 
 
 def write_json(table: Table) -> str:
     compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    rows = ",\n".join(compact(dict(zip(COLUMNS, row, strict=True))) for row in rows_of(table))
+    columns = _columns(table)
+    listed = (zip(columns, row[:-1] if row[-1] is None else row, strict=False) for row in rows_of(table))
+    rows = ",\n".join(compact(dict(row)) for row in listed)
     source = "" if table.source is None else f'"source":{compact(table.source)},'
     return f'{{"version":{VERSION},{source}"rows":[\n{rows}\n]}}\n'

@@ -56,7 +56,7 @@ def _scripts_and_styles() -> dict[str, bytes]:
     pages = {path.parent.name: path for path in ROOT.glob("js/pages/*/main.tsx")}
     others = {
         path.stem: path
-        for pattern in ("js/**/*.worker.ts", "site/styles/*.css")
+        for pattern in ("js/**/*.worker.ts", "js/**/*.later.ts", "site/styles/*.css")
         for path in ROOT.glob(pattern)
     }
     entries = [

@@ -55,15 +55,15 @@ def built_in() -> dict[str, Table]:
     return files | ruled | {f"brackets{m}": brackets(m) for m in FILLERS}
 
 
-def word(token: str, labels: Labels) -> str:
+def word(token: str, labels: Labels, topic: str = "tables") -> str:
     """Tokens that are words have labels; letters and digits stay."""
-    return labels.topics["tables"].get(f"token.{token}", token)
+    return labels.topics[topic].get(f"token.{token}", token)
 
 
-def translated(table: Table, labels: Labels) -> Table:
+def translated(table: Table, labels: Labels, topic: str = "tables") -> Table:
     return table_from_rows(
-        ([word(before, labels) for before in prefix], word(token, labels), p)
-        for prefix, token, p in rows_of(table)
+        ([word(before, labels, topic) for before in prefix], word(token, labels, topic), *numbers)
+        for prefix, token, *numbers in rows_of(table)
     )
 
 

@@ -1,8 +1,10 @@
-import { isRest } from "../../decoding/table";
+import { isRest, MAX_BYTES } from "../../decoding/table";
 import { Button, bound, Choice, Select } from "../../figures/controls";
 import { MoreSettings, TemperatureSlider, TruncationControl } from "../../lab/controls";
 import { TreeFigure } from "../../lab/decoders";
 import { data, t } from "../../lab/page";
+import { packedText } from "../../shell/codecs";
+import { pageLink, record } from "../../shell/link";
 import { showControls } from "../../shell/view";
 import { EDITORS, EncodingChoice, editor, OpenButton, SaveButton } from "./editor/files";
 import { Grid, sheet } from "./editor/grid";
@@ -44,6 +46,11 @@ const chosenTable = bound(
   },
 );
 
+function steer(): void {
+  record();
+  location.href = pageLink("steering", { table: packedText(MAX_BYTES).write(typed.value) });
+}
+
 function Bar() {
   const presets = Object.entries(data.presets).map(([key, { name }]) => [key, name] as const);
   const when = new Intl.DateTimeFormat(document.documentElement.lang, {
@@ -81,6 +88,9 @@ function Bar() {
         </Button>
         <OpenButton />
         <SaveButton />
+        {!workbench.table.value.unfinished && !outgrowsLink.value && (
+          <Button onClick={steer}>{t("steer")}</Button>
+        )}
       </div>
       <EncodingChoice />
     </div>

@@ -34,6 +34,9 @@ export function rename(table: Table, node: number, token: string): Table {
   return tableFromRows(rowsOf({ ...table, tokens: table.tokens.with(node, token) }));
 }
 
+export const setReward = (table: Table, node: number, reward: string): Table =>
+  tableFromRows(rowsOf(table).map((row, i) => (i + 1 === node ? { ...row, reward } : row)));
+
 export const canRemove = (table: Table, node: number): boolean =>
   table.parent[node] > 0 || siblingsOf(table, node).length > 0;
 
@@ -60,13 +63,14 @@ export function addBranch(table: Table, node: number): Table {
   return tableFromRows([...sharing(table, row, 1 - probability), added]);
 }
 
-/** A coin toss after each of these finished sequences. */
+/** A coin toss after each of these finished sequences, which hand on their rewards. */
 export function addStep(table: Table, leaves: ArrayLike<number>): Table {
   const added = Array.from(leaves).flatMap((leaf) =>
     [0, 1].map((i) => ({
       prefix: sequence(table, leaf),
       token: unusedToken(table, leaf, i),
       probability: 0.5,
+      reward: table.rewards?.[leaf],
     })),
   );
   return tableFromRows([...rowsOf(table), ...added]);

@@ -2,48 +2,46 @@
 import { batch, computed, signal, useSignal } from "@preact/signals";
 import { csvFormatRows, csvParseRows } from "d3-dsv";
 import { useRef } from "preact/hooks";
-import { COLUMNS, cellsIn } from "../../../decoding/layouts";
+import { cellsIn } from "../../../decoding/layouts";
+import { piecesIn } from "../../../decoding/patterns";
 import { type Row, VERSION } from "../../../decoding/reading";
 import { tidyLines } from "../../../decoding/sheets";
 import { spell, spellToken } from "../../../decoding/table";
-import { rowsOf } from "../../../decoding/writing";
+import { HEADINGS, rowsOf } from "../../../decoding/writing";
 import { Button } from "../../../figures/controls";
 import { whole } from "../../../figures/format";
 import { t } from "../../../lab/page";
 import { draftProblem, endTyping, sketch, typed, write } from "../reader";
 
 const PAGE = 25;
-const HEADER = Object.keys(COLUMNS);
-const TITLES = [t("prefix"), t("nextToken"), t("probability")];
+const TITLES = [t("prefix"), t("nextToken"), t("probability"), t("reward")];
 type Cells = string[];
 
-const cellsOf = ({ prefix, token, probability }: Row<number | string>): Cells => [
+const cellsOf = ({ prefix, token, probability, reward }: Row<number | string>): Cells => [
   spell(prefix),
   token && spellToken(token),
   String(probability ?? ""),
+  String(reward ?? ""),
 ];
 
-/** The reverse of `spell`: a token in quotes may hold anything. */
-function tokensIn(cell: string): string[] {
-  const pieces = cell.match(/"(?:[^"\\\0- ]| |\\["\\/bfnrt]|\\u[\da-f]{4})*"(?!\S)|\S+/gi) ?? [];
-  return pieces.map((piece) => {
-    try {
-      return piece.startsWith('"') ? JSON.parse(piece) : piece;
-    } catch {
-      return piece;
-    }
-  });
-}
+const tokensIn = (cell: string) => piecesIn(cell).map(({ token }) => token);
+const widthOf = (rows: Cells[]) => (rows.some((cells) => cells[3]) ? 4 : 3);
 
 /** CSV while that can hold the cells, and JSON once a token needs quotes. */
 function textOf(rows: Cells[]): string {
+  const width = widthOf(rows);
   if (!rows.some(([prefix, token]) => prefix.includes('"') || /["\s]/.test(token.trim()))) {
-    return `${csvFormatRows([HEADER, ...rows])}\n`;
+    return `${csvFormatRows([HEADINGS, ...rows].map((cells) => cells.slice(0, width)))}\n`;
   }
   const listed = rows
     .filter((cells) => cells.join("").trim())
-    .map(([prefix, token, probability]) =>
-      JSON.stringify({ prefix: tokensIn(prefix), token: tokensIn(token).join(" "), probability }),
+    .map(([prefix, token, probability, reward]) =>
+      JSON.stringify({
+        prefix: tokensIn(prefix),
+        token: tokensIn(token).join(" "),
+        probability,
+        reward: reward || undefined,
+      }),
     );
   return `{"version":${VERSION},"rows":[\n${listed.join(",\n")}\n]}\n`;
 }
@@ -58,15 +56,16 @@ const numbered = (rows: Cells[], first: number): Sheet => ({ rows, lines: rows.m
 
 function read(text: string): Sheet {
   const [header, ...rows] = csvParseRows(text.replace(/^\ufeff/, "")) as Cells[];
-  const plain = (cells: Cells) => cells.length === HEADER.length && !cells.join("").includes('"');
-  if (header?.join() === HEADER.join() && rows.every(plain)) return numbered(rows, 2);
+  const plain = (cells: Cells) => cells.length === header.length && !cells.join("").includes('"');
+  if (header?.length > 2 && header.join() === HEADINGS.slice(0, header.length).join() && rows.every(plain))
+    return numbered(rows, 2);
   if (text.trim().startsWith("{")) return numbered(JSON.parse(text.trim()).rows.map(cellsOf), 1);
   const [listed, joint] = cellsIn(tidyLines(text), true);
   if (joint) throw new RangeError();
   const found = [...listed];
   return {
-    rows: found.map(([, prefix, token, probability]) =>
-      cellsOf({ prefix: prefix.split(/\s+/).filter(Boolean), token, probability }),
+    rows: found.map(([, prefix, token, probability, reward]) =>
+      cellsOf({ prefix: prefix.split(/\s+/).filter(Boolean), token, probability, reward }),
     ),
     lines: found.map(([line]) => line),
   };
@@ -89,6 +88,9 @@ export function Grid({ rows, lines }: Sheet) {
   const box = useRef<HTMLDivElement>(null);
   const wanted = useSignal(0);
   const start = PAGE * Math.min(wanted.value, Math.max(0, Math.ceil(rows.length / PAGE) - 1));
+  const rewarded = useRef(false);
+  rewarded.current ||= widthOf(rows) > 3; // the column stays while its last cell is retyped
+  const titles = TITLES.slice(0, rewarded.current ? 4 : 3);
   const faulty = draftProblem.value?.values.line ?? draftProblem.value?.values.row;
 
   function change(changed: Cells[], source = ""): void {
@@ -113,7 +115,7 @@ export function Grid({ rows, lines }: Sheet) {
           <thead>
             <tr>
               <td />
-              {TITLES.map((title) => (
+              {titles.map((title) => (
                 <th key={title} scope="col">
                   {title}
                 </th>
@@ -127,18 +129,23 @@ export function Grid({ rows, lines }: Sheet) {
               return (
                 <tr key={index}>
                   <th scope="row">{line}</th>
-                  {cells.map((cell, column) => (
+                  {titles.map((title, column) => (
                     <td key={column}>
                       <input
                         type="text"
-                        value={cell}
+                        value={cells[column] ?? ""}
                         autocomplete="off"
-                        aria-label={t("cell", { line, column: TITLES[column] })}
+                        aria-label={t("cell", { line, column: title })}
                         aria-invalid={lines.length > 0 && line === faulty}
                         onBlur={endTyping}
                         onInput={({ currentTarget }) =>
                           change(
-                            rows.with(index, cells.with(column, currentTarget.value)),
+                            rows.with(
+                              index,
+                              titles.map((_, at) =>
+                                at === column ? currentTarget.value : (cells[at] ?? ""),
+                              ),
+                            ),
                             `${index} ${column}`,
                           )
                         }

@@ -8,7 +8,16 @@ import { nameOf, stepName, stepText } from "../../../figures/naming";
 import { inputWidth } from "../../../figures/tree_layout";
 import { t } from "../../../lab/page";
 import { draftProblem, sketch, workbench } from "../reader";
-import { addBranch, addStep, canRemove, remove, removeLastStep, rename, setProbability } from "./edits";
+import {
+  addBranch,
+  addStep,
+  canRemove,
+  remove,
+  removeLastStep,
+  rename,
+  setProbability,
+  setReward,
+} from "./edits";
 import { attempt, edit, refuse } from "./status";
 
 /** By its tokens, since an edit renumbers the nodes. */
@@ -99,6 +108,17 @@ export function NodeActions() {
             commit={commitName}
           />
         </div>
+        {isLeaf(table, node) && (
+          <div class="field number">
+            <span>{t("reward")}</span>
+            <Typing
+              key={node}
+              text={String(table.rewards?.[node] ?? "")}
+              label={t("reward")}
+              commit={(text) => edit(() => setReward(table, node, text))}
+            />
+          </div>
+        )}
         <Button onClick={onChosen(addBranch)}>{t("addBranch")}</Button>
         <Button disabled={!isLeaf(table, node)} onClick={onChosen((now, leaf) => addStep(now, [leaf]))}>
           {t("extend")}

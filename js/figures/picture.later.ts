@@ -1,4 +1,4 @@
-/** Redraws a figure, charts and HTML alike, as one SVG that needs no style sheet. */
+/** Redraws a figure, charts and HTML alike, as one SVG that needs no style sheet. It loads when first wanted. */
 
 const SVG = "http://www.w3.org/2000/svg";
 const MARGIN = 16;
@@ -116,7 +116,7 @@ export interface Picture {
 }
 
 /** Always on white, with `footnote` (the settings) underneath. */
-export function pictureOf(figure: HTMLElement, footnote: string): Picture {
+function pictureOf(figure: HTMLElement, footnote: string): Picture {
   const root = document.documentElement;
   const theme = root.dataset.theme ?? "";
   const note = Object.assign(document.createElement("p"), { className: "hint", textContent: footnote });
@@ -142,7 +142,7 @@ export function pictureOf(figure: HTMLElement, footnote: string): Picture {
   }
 }
 
-export async function asPng({ svg, width, height }: Picture): Promise<Blob> {
+async function asPng({ svg, width, height }: Picture): Promise<Blob> {
   const SCALE = 2;
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
@@ -151,3 +151,7 @@ export async function asPng({ svg, width, height }: Picture): Promise<Blob> {
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob({ type: "image/png" });
 }
+
+const likeliestPicture = { pictureOf, asPng };
+export type Pictures = typeof likeliestPicture;
+Object.assign(window, { likeliestPicture });

@@ -1,0 +1,223 @@
+/** Best-of-n: what it returns, what that earns and costs, and what a wrong reward does to it. */
+import { computed, type ReadonlySignal } from "@preact/signals";
+import { LN2 } from "../../decoding/arithmetic";
+import { kl } from "../../decoding/measures";
+import { bestOf, rewardsOf } from "../../decoding/steering";
+import type { Distribution, Table } from "../../decoding/table";
+import { Select, Slider } from "../../figures/controls";
+import { shownLeaves } from "../../figures/folding";
+import { brief, fixed, whole } from "../../figures/format";
+import { type Axis, LineChart, type Point, type Series } from "../../figures/lines";
+import { nameOf } from "../../figures/naming";
+import * as codecs from "../../shell/codecs";
+import { field } from "../../shell/link";
+import { tableOr } from "./own_table";
+import { t } from "./page";
+import { Measures, type Pair, PairTable, pairSheet, TableFigure } from "./parts";
+
+const STOPS = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000];
+const FAR_STOPS = [...STOPS, 1500, 2000, 3000, 10_000, 100_000];
+const count = (key: string, initial: number) => field(key, initial, codecs.whole(1, 1e6));
+
+const earned = (table: Table, q: Distribution) => {
+  const rewards = rewardsOf(table);
+  return table.leaves.reduce((sum, leaf) => (q.joint[leaf] ? sum + q.joint[leaf] * rewards[leaf] : sum), 0);
+};
+const nats = (table: Table, q: Distribution) => kl(table, q, table.given) * LN2;
+const bound = (n: number) => Math.log(n) - (n - 1) / n;
+const over = (table: Table, measure: (q: Distribution) => number, stops = STOPS): Point[] =>
+  stops.map((n) => [n, measure(bestOf(table, table.given, n))]);
+const noRewards = (table: Table) => (table.rewards ? "" : t("noRewards"));
+
+const pairOf = (table: Table, q: Distribution, n: number): Pair => [
+  { label: t("oneSample"), colour: "exact", ...table.given },
+  { label: t("bestOf", { n: whole(n) }), colour: "sampled", ...q },
+];
+
+/** The curves keep their identity as the slider moves, so only the dot is redrawn. */
+function curvesOf(label: string, series: Series[]) {
+  const values = series.flatMap(({ points }) => points.map(([, y]) => y));
+  const [low, high] = [Math.floor(Math.min(...values)), Math.max(...values)];
+  return {
+    label,
+    x: { label: "n", domain: [1, series[0].points.at(-1)?.[0]], log: true, format: whole } as Axis,
+    y: { label, domain: [low, Math.max(low + 1, Math.ceil(high - 1e-9))] } as Axis,
+    series,
+    height: 200,
+  };
+}
+const Curves = ({ of, at: [n, value] }: { of: ReadonlySignal<ReturnType<typeof curvesOf>>; at: Point }) => (
+  <LineChart {...of.value} overlay={({ x, y }) => <circle class="dot" cx={x(n)} cy={y(value)} r={5} />} />
+);
+
+const n = count("best.n", 2);
+const marked = count("curves.n", 2);
+const reach = computed(() => (marked.value > 1000 ? FAR_STOPS : STOPS));
+const [rewardCurve, klCurves] = [
+  (table: Table) =>
+    curvesOf(t("meanReward"), [
+      { points: over(table, (q) => earned(table, q), reach.value), colour: "sampled" },
+    ]),
+  (table: Table) =>
+    curvesOf(t("kl"), [
+      { points: over(table, (q) => nats(table, q), reach.value), colour: "sampled" },
+      {
+        points: reach.value.map((each) => [each, bound(each)]),
+        colour: "muted",
+        dash: "7 4",
+        label: t("bound"),
+      },
+    ]),
+].map((make) => computed(() => make(tableOr("rewarded"))));
+
+function drawBest(table: Table) {
+  const [rewards, q] = [rewardsOf(table), bestOf(table, table.given, n.value)];
+  const [pair, reward, cost] = [pairOf(table, q, n.value), earned(table, q), nats(table, q)];
+  return {
+    data: () => pairSheet(table, pair),
+    caption: noRewards(table),
+    body: (
+      <>
+        <PairTable
+          table={table}
+          pair={pair}
+          note={(leaf) => t("rewardOf", { reward: brief(rewards[leaf]) })}
+        />
+        <Measures
+          values={{
+            reward: [t("meanReward"), fixed(reward)],
+            kl: [t("kl"), fixed(cost)],
+            bound: [t("boundLong"), fixed(bound(n.value))],
+          }}
+        />
+      </>
+    ),
+  };
+}
+
+const Samples = ({ value, id }: { value: typeof n; id?: string }) => (
+  <Slider
+    id={id}
+    label={t("samples")}
+    value={value}
+    stops={value === marked ? FAR_STOPS : STOPS}
+    show={whole}
+  />
+);
+
+export const BestOfFigure = () => (
+  <TableFigure
+    name="best-of"
+    title={t("bestTitle")}
+    preset="rewarded"
+    settings={{ "best-of": n.value }}
+    draw={drawBest}
+    controls={<Samples id="best-n" value={n} />}
+  />
+);
+
+function drawCurves(table: Table) {
+  rewardsOf(table);
+  const q = bestOf(table, table.given, marked.value);
+  const [reward, cost] = [earned(table, q), nats(table, q)];
+  const [[rewards], [costs, bounds]] = [rewardCurve.value.series, klCurves.value.series];
+  return {
+    data: () => ({
+      columns: ["n", t("meanReward"), t("kl"), t("bound")],
+      rows: reach.value.map((each, i) => [
+        each,
+        ...[rewards, costs, bounds].map(({ points }) => points[i][1]),
+      ]),
+    }),
+    caption: `${t("curvesCaption", { n: whole(marked.value), reward: fixed(reward), kl: fixed(cost) })} ${noRewards(table)}`,
+    body: (
+      <div class="panels">
+        <Curves of={rewardCurve} at={[marked.value, reward]} />
+        <Curves of={klCurves} at={[marked.value, cost]} />
+      </div>
+    ),
+  };
+}
+
+export const CurvesFigure = () => (
+  <TableFigure
+    name="best-of-curves"
+    title={t("curvesTitle")}
+    preset="rewarded"
+    settings={{}}
+    draw={drawCurves}
+    controls={<Samples value={marked} />}
+  />
+);
+
+const judged = count("judge.n", 8);
+/** The sequence that the judge puts first, by its place in the table. 0 is a judge that makes no mistake. */
+const favourite = field("judge.favours", 0, codecs.whole(0, 2000));
+
+/** The table with the judge's scores as its rewards. */
+const judge = computed((): Table => {
+  const table = tableOr("replies");
+  const [rewards, leaf] = [Array.from(rewardsOf(table)), table.leaves[favourite.value - 1]];
+  return leaf ? { ...table, rewards: rewards.with(leaf, Number.MAX_VALUE) } : table;
+});
+const judgeCurves = computed(() => {
+  const table = tableOr("replies");
+  const right: Series = {
+    points: over(table, (q) => earned(table, q)),
+    colour: "exact",
+    dash: "7 4",
+    label: t("rightJudge"),
+  };
+  const wrong: Series = {
+    points: over(judge.value, (q) => earned(table, q)),
+    colour: "sampled",
+    label: t("thisJudge"),
+  };
+  return curvesOf(
+    t("trueReward"),
+    judge.value === table ? [{ ...right, colour: "sampled", dash: "" }] : [right, wrong],
+  );
+});
+
+function drawJudge(table: Table) {
+  const [rewards, q] = [rewardsOf(table), bestOf(judge.value, table.given, judged.value)];
+  const [pair, reward] = [pairOf(table, q, judged.value), earned(table, q)];
+  return {
+    data: () => pairSheet(table, pair),
+    caption: `${t("judgeCaption", { n: whole(judged.value), reward: fixed(reward), plain: fixed(earned(table, table.given)) })} ${noRewards(table)}`,
+    body: (
+      <div class="panels">
+        <PairTable
+          table={table}
+          pair={pair}
+          note={(leaf) => t("rewardOf", { reward: brief(rewards[leaf]) })}
+        />
+        <Curves of={judgeCurves} at={[judged.value, reward]} />
+      </div>
+    ),
+  };
+}
+
+export function JudgeFigure() {
+  const table = tableOr("replies");
+  const offered = shownLeaves(table, [...table.leaves.slice(favourite.value - 1, favourite.value)], 14);
+  const options = offered.map((leaf) => [table.leaves.indexOf(leaf) + 1, nameOf(table, leaf)] as const);
+  return (
+    <TableFigure
+      name="judge"
+      title={t("judgeTitle")}
+      preset="replies"
+      settings={{
+        "best-of": judged.value,
+        overrated: options.find(([place]) => place === favourite.value)?.[1] ?? "",
+      }}
+      draw={drawJudge}
+      controls={
+        <>
+          <Samples value={judged} />
+          <Select label={t("overrates")} value={favourite} options={[[0, t("nothing")], ...options]} />
+        </>
+      }
+    />
+  );
+}

@@ -1,0 +1,117 @@
+/** One text with several paths, and a prompt that ends inside a token. */
+import type { Table } from "../../decoding/table";
+import { path } from "../../decoding/table";
+import { BarChart } from "../../figures/bars";
+import { TextField } from "../../figures/controls";
+import { probability, showToken } from "../../figures/format";
+import { jointTerm, nameOf } from "../../figures/naming";
+import { Tree } from "../../figures/tree";
+import { sum, working } from "../../figures/working";
+import { shell } from "../../shell/labels";
+import { afterPrompt, pathsThatSpell, textOf } from "../../steering/spellings";
+import { textAbout } from "./own_table";
+import { t } from "./page";
+import { likeliestIn, TableFigure } from "./parts";
+
+const MOST_SHOWN = 6;
+const likeliestText = (table: Table) => textOf(table, likeliestIn(table, table.given.joint));
+const whole = textAbout("spelled", "car", likeliestText);
+const prompt = textAbout("begun", "cat", (table) => [...likeliestText(table)][0] ?? "");
+
+function drawPaths(table: Table) {
+  const leaves = pathsThatSpell(table, whole.value);
+  const lit = new Set(leaves.flatMap((leaf) => path(table, leaf)));
+  const total = probability(leaves.reduce((all, leaf) => all + table.given.joint[leaf], 0));
+  const added = leaves.length > 1 && leaves.length <= MOST_SHOWN;
+  const result = added
+    ? working((write) => sum(leaves.map((leaf) => jointTerm(write, table.given, leaf))), total, probability)
+    : total;
+  return {
+    data: () => ({
+      columns: [shell("sequence"), t("text"), "p"],
+      rows: Array.from(table.leaves, (leaf) => [
+        nameOf(table, leaf),
+        textOf(table, leaf),
+        table.given.joint[leaf],
+      ]),
+    }),
+    body: (
+      <Tree
+        table={table}
+        lines={8}
+        keep={leaves.slice(0, MOST_SHOWN)}
+        state={(node) => (lit.has(node) ? "lit" : undefined)}
+        worked={t("textHas", { text: whole.value, result })}
+      />
+    ),
+  };
+}
+
+export const SpellingsFigure = () => (
+  <TableFigure
+    name="spellings"
+    title={t("spellingsTitle")}
+    preset="spellings"
+    settings={{}}
+    draw={drawPaths}
+    controls={<TextField id="spelled" label={t("text")} value={whole} />}
+  />
+);
+
+function drawPrompt(table: Table) {
+  const views = [false, true].map((asTokens) => ({
+    title: t(asTokens ? "asTokens" : "asText"),
+    ...afterPrompt(table, prompt.value, asTokens),
+  }));
+  const characters = [...views[0].next].sort((a, b) => b[1] - a[1]).map(([character]) => character);
+  const label = (character: string) => (character ? showToken(character) : t("end"));
+  return {
+    data: () => ({
+      columns: [t("nextCharacter"), ...views.map(({ title }) => title)],
+      rows: characters.map((character) => [
+        label(character),
+        ...views.map(({ next }) => next.get(character) ?? 0),
+      ]),
+    }),
+    body: (
+      <div class="panels">
+        {views.map(({ title, leaves, next }) => (
+          <div key={title}>
+            <p class="panel-title">{title}</p>
+            {leaves.length > 0 && (
+              <BarChart
+                label={title}
+                bars={characters.slice(0, MOST_SHOWN).map((character) => {
+                  const value = next.get(character) ?? 0;
+                  return { label: label(character), value, text: probability(value) };
+                })}
+              />
+            )}
+            <p class="hint">
+              {leaves.length
+                ? t("paths", {
+                    paths:
+                      leaves
+                        .slice(0, MOST_SHOWN)
+                        .map((leaf) => nameOf(table, leaf).replaceAll(" ", "|"))
+                        .join(", ") + (leaves.length > MOST_SHOWN ? ", …" : ""),
+                  })
+                : t("noPaths")}
+            </p>
+          </div>
+        ))}
+      </div>
+    ),
+  };
+}
+
+export const PromptFigure = () => (
+  <TableFigure
+    name="prompt"
+    title={t("promptTitle")}
+    preset="spellings"
+    settings={{ prompt: prompt.value }}
+    draw={drawPrompt}
+    controls={<TextField id="begun" label={t("prompt")} value={prompt} />}
+  />
+);

@@ -1,0 +1,121 @@
+"""What the steering lab shows, and steering in the workbench."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from likeliest.decoding import decode, load_table
+from tests.decoding.test_steering import REWARDED
+from tests.site.steps import joints, open_file, probability, reveal, saved
+
+OWN = "sequence,p,reward\nred red cup,.5,1\nred pen,.3,0\nblue cup,.2,2"
+
+
+@pytest.fixture(scope="module")
+def page(visit_once):
+    return visit_once("steering", reduced_motion="reduce")
+
+
+@pytest.mark.parametrize(
+    ("question", "figure", "values"),
+    [
+        ("rare", "constraint", "0.600 0.400 0.987 0.013 3.3557"),
+        ("half", "repetition", "0.661"),
+        ("four", "best", "0.218 0.741 0.025 0.016 0.565 0.636"),
+        ("five", "voting", "0.840"),
+        ("steps", "power", "0.525"),
+        ("broken", "audit", "0.480"),
+        ("text", "spellings", "0.535"),
+        ("cut", "prompt", "0.715 0.950"),
+    ],
+)
+def test_the_courses_values_are_shown_and_only_when_asked_for(page, question, figure, values):
+    shown = page.locator(f"[data-figure={figure}]")
+    assert question == "steps" or values.split()[-1] not in shown.inner_text()
+    reveal(page, question)
+    for value in values.split():
+        expect(shown).to_contain_text(value)
+
+
+def test_a_wrong_reward_makes_more_samples_worse(visit):
+    page = visit("steering", "open=fooled")
+    rewards = []
+    for stop in ("0", "3", "19"):
+        page.locator("[data-figure=judge] input[type=range]").fill(stop)
+        rewards.append(float(page.inner_text("[data-figure=judge] .caption").split("reward of ")[1][:5]))
+    assert rewards[2] < rewards[0] == 1.1 < rewards[1]
+
+
+def test_the_draft_changes_the_speed_and_only_the_broken_redraw_the_output(visit):
+    figure = visit("steering").locator("[data-figure=audit]")
+    measures = figure.locator("[data-measure]")
+    for stop, expected in [
+        ("6", ["0.700", "2.77", "0.600"]),
+        ("12", ["1", "5.00", "0.600"]),
+        ("0", ["0.400", "1.65", "0.600"]),
+    ]:
+        figure.locator("input[type=range]").fill(stop)
+        expect(measures).to_have_text(expected)
+        expect(figure.locator("[data-passed]")).to_have_attribute("data-passed", "true")
+    figure.get_by_label("Target", exact=True).check()
+    expect(figure.locator("[data-passed]")).to_have_attribute("data-passed", "false")
+
+
+def test_every_chapter_runs_on_the_workbenchs_table_and_a_slip_loses_nothing(visit):
+    page = visit("decoding")
+    open_file(page, OWN.encode())
+    page.get_by_role("button", name="Steer it").click()
+    expect(page.locator("figure .notice", has_text="your table")).to_have_count(11)
+    assert page.locator(".problem").count() == 0
+    expected = [f"{s['probability']:.3f}" for s in decode(OWN, best_of=2).sequences]
+    shown = page.locator("[data-figure=best] .pair > :last-child b")
+    expect(shown).to_have_text(expected)
+    assert page.input_value("#pattern") == "* cup" and page.input_value("#spelled") == "redredcup"
+
+    page.locator("[data-figure=best] .more summary").click()
+    page.fill("[data-figure=best] textarea", OWN.replace(".5", ".9"))
+    expect(page.locator("[data-figure=best] .problem")).to_contain_text("sum to 1.4")
+    expect(shown).to_have_text(expected)
+    page.wait_for_timeout(400)
+    page.reload()
+    assert ".9" in page.input_value("[data-figure=best] textarea")
+    page.get_by_role("button", name="Back to the lesson").first.click()
+    page.fill("#pattern", "A1")
+    expect(page.locator(".problem")).to_contain_text("no token A1. Put spaces")
+
+
+def test_the_workbench_steers_and_keeps_rewards_through_edits(visit, tmp_path):
+    page = visit("decoding", "best=4&repeat=2&view=command&require=? 1 | B * | $(x)'y")
+    open_file(page, REWARDED.encode())
+    probability(page, "p(A)").fill("0.5")
+    probability(page, "p(1 | A)").click()
+    probability(page, "Reward").fill("7")
+    page.get_by_role("button", name="Add a step").last.click()
+    page.get_by_role("button", name="Undo").click()
+    page.locator("#editor").get_by_label("Grid").check()
+    page.get_by_label("Line 4, Reward").fill("-1")
+    page.wait_for_timeout(400)
+    page.reload()
+    path = saved(page, tmp_path)
+    assert load_table(path).rewards == [None, None, None, -1, 7, 0, 3]
+
+    command = page.locator(".command textarea").input_value()
+    assert "$" not in command
+    run = subprocess.run(
+        [sys.executable, "-m", *shlex.split(command), "--json"], cwd=tmp_path, capture_output=True
+    )
+    expected = decode(load_table(path), best_of=4, require=["? 1", "B *"]).sequences
+    assert json.loads(run.stdout)["sequences"] == expected
+    assert list(map(float, joints(page).all_inner_texts())) == pytest.approx(
+        [s["probability"] for s in expected], abs=6e-4
+    )
+
+
+def test_a_setting_that_cannot_be_applied_says_so(visit):
+    page = visit("decoding", "require=C *")
+    expect(page.locator("[data-figure=workbench] figure .problem")).to_contain_text("not applied")
+    expect(joints(page).first).to_have_text("0.306")
