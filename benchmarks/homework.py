@@ -1,37 +1,52 @@
-"""`likeliest homework` on a class of 50 and one of 500."""
+"""`likeliest homework` and `likeliest mark`, on a class of 50 and one of 500."""
 
+import json
+import random
 import tempfile
+import zipfile
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Row, likeliest, time_call, time_command
-from likeliest.homework.folder import write_homework
-from likeliest.homework.roster import load_roster
+from benchmarks.harness import Row, likeliest, time_command
+from likeliest.homework.answers import answers
+from likeliest.homework.assignment import solve
+from likeliest.homework.hand_ins import FORMAT, VERSION
+from likeliest.homework.record import RECORD, read_record
 
 SITE = "https://example.org/course/"
 
 
-def _afresh(roster: Path) -> None:
-    with tempfile.TemporaryDirectory() as out:
-        write_homework(load_roster(roster), Path(out), base_url=SITE)
+def hand_in_all(homework: Path, download: Path) -> None:
+    """As Moodle zips them. A fifth of the answers are wrong."""
+    record = read_record(homework / RECORD)
+    with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (id_, entry) in enumerate(record.students.items()):
+            typed = {
+                f"{question}.{blank}": answer.shown if random.random() < 0.8 else "0.123"
+                for question, blanks in answers(solve(entry.givens)).items()
+                for blank, answer in blanks.items()
+            }
+            given = {
+                "format": FORMAT,
+                "version": VERSION,
+                "id": id_,
+                "code": record.code_of(id_),
+                "saved": "",
+            }
+            name = f"{entry.name}_{number}_assignsubmission_file_/likeliest-{id_}.json"
+            archive.writestr(name, json.dumps(given | {"answers": typed}))
 
 
 def run() -> Iterator[Row]:
-    seconds = {}
     for size in (50, 500):
         with tempfile.TemporaryDirectory() as folder:
-            roster, about = Path(folder, "roster.csv"), f"{size} students"
+            roster, out, download = (Path(folder, name) for name in ("roster.csv", "week", "in.zip"))
             lines = [f"{2024000 + number},学生{number}" for number in range(size)]
             roster.write_text("\n".join(["id,name", *lines]), encoding="utf-8")
-            for feature, flags in [("homework", []), ("homework with QR codes", ["--base-url", SITE])]:
-                command = likeliest("homework", roster, "--out", Path(folder, feature), *flags)
-                yield Row(feature, "command line", about, time_command(command, repeats=1))
-            cost = time_call(partial(_afresh, roster), repeats=3, memory=False)
-        seconds[size] = cost.seconds or 0
-        if size == 50:
-            yield Row(feature, "Python API", about, cost)
-        else:
-            growth = seconds[500] / seconds[50]
-            note = f"{growth:.1f}x a tenth of it"
-            yield Row(feature, "Python API", about, cost, target="12x", met=growth <= 12, note=note)
+            cost = time_command(likeliest("homework", roster, "--out", out, "--base-url", SITE), repeats=1)
+            yield Row("homework, with QR codes", "command line", f"{size} students", cost)
+            hand_in_all(out, download)
+            cost = time_command(likeliest("mark", download, "--homework", out), repeats=1)
+            assert len(list(out.glob("marks/feedback/*"))) == size
+            met = (cost.seconds or 0) < 3
+            yield Row("mark", "command line", f"a zip of {size} hand-ins", cost, target="3 s", met=met)

@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
@@ -77,6 +78,13 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
 def edited(folder: Path, name: str) -> bool:
     """Whether the file is there, and is not as `write_folder` left it."""
     return _digest_at(folder / name) not in (None, *_read_manifest(folder).get(name, []))
+
+
+def unedited_name(folder: Path, name: str) -> str:
+    """`name` or, where the user has made that file their own, NAME-2, NAME-3 and so on."""
+    stem, ending = name.rsplit(".", 1)
+    choices = (f"{stem}-{number}.{ending}" if number > 1 else name for number in count(1))
+    return next(choice for choice in choices if not edited(folder, choice))
 
 
 def _digest(content: bytes) -> str:

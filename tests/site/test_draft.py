@@ -123,9 +123,9 @@ def test_the_menu_and_a_link_drop_no_table(visit):
 def meaning(text):
     """A table's rows, or the very text of a draft."""
     try:
-        return [(prefix, token, round(p, 12)) for prefix, token, p in rows_of(read_table(text))]
+        return [(*row[:2], round(row[2], 12), *row[3:]) for row in rows_of(read_table(text))]
     except Problem:
-        return text
+        return text.removeprefix("\ufeff")
 
 
 def any_action(page, chance):

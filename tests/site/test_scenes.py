@@ -20,18 +20,20 @@ OPENINGS = """() => [...document.querySelectorAll("section.chapter")].map((chapt
 # Opens every question in turn, then closes them again, and notes what its figure showed.
 MOVES = """async () => {
   const settle = async () => {
-    do await new Promise((go) => setTimeout(go, 10)); while (document.querySelector("[aria-busy=true]"));
+    do for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+    while (document.querySelector("[aria-busy=true]"));
   };
   const moves = [];
   await settle();
   for (const question of document.querySelectorAll("[data-predict]")) {
     const slot = question.closest(".scene").querySelector(".slot");
+    const seen = () => slot.textContent + slot.querySelectorAll("svg *").length;
     const press = async () => {
       question.querySelector("summary").click();
       await settle();
-      return slot.textContent;
+      return seen();
     };
-    const [before, hidden] = [slot.textContent, !question.querySelector(".explanation").checkVisibility()];
+    const [before, hidden] = [seen(), !question.querySelector(".explanation").checkVisibility()];
     const [after, back] = [await press(), await press()];
     await press();
     const chapter = question.closest(".chapter").id;

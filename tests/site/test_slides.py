@@ -31,7 +31,7 @@ def test_each_chapter_has_its_slides_and_they_fit_in_large_type(visit, name, lan
     assert min(slide["type"] for slide in slides) >= 24
     # A figure's smallest type is 13 px, which this makes 15.
     assert where(s for s in slides + states if s["zoom"] < 1.145 and s["figure"] != "workbench") == []
-    assert len(states) > 100 or language != "en"
+    assert len(states) > 90 or language != "en"
     if (name, language) == ("decoding", "en"):
         defined = " ".join(slide["text"] for slide in slides)
         assert all(

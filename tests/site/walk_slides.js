@@ -6,6 +6,7 @@ async (everyState) => {
   async function look() {
     do for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
     while (shown(".slot [aria-busy=true], .slot .waiting").length);
+    await new Promise(requestAnimationFrame); // a result that has just come is fitted in the next frame
     const [[chapter], [block], [slot]] = ["main .chapter", "[data-slide]", ".slot"].map(shown);
     const { scrollWidth, scrollHeight } = document.documentElement;
     const [figure, text, bar] = [slot, block, shown("#toolbar")[0]].map((each) =>

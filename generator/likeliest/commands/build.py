@@ -37,11 +37,13 @@ def build(
     import zipfile
 
     from likeliest.files import write_folder
+    from likeliest.homework.privacy import refuse_keys
     from likeliest.publish import reference
     from likeliest.publish.model import site_model
     from likeliest.publish.packing import zipped
     from likeliest.publish.site import site_files
 
+    refuse_keys(out)
     if not INSTALLED:
         reference.refresh(retrain)
     elif retrain:

@@ -26,7 +26,7 @@ def read_probability(value: object, place: Values, normalize: bool) -> float:
             raise Problem("no_probability", place)
         if normalize and _AMBIGUOUS.fullmatch(text):
             raise Problem("ambiguous_number", place | {"text": text})
-        number = _number(text)
+        number = read_number(text)
         if not abs(number) <= _LARGEST:
             raise Problem("bad_probability", place | {"text": clip(spell(SPACE.split(text)))})
     elif isinstance(value, float | Real) and not isinstance(value, bool):
@@ -45,13 +45,14 @@ def read_reward(value: object) -> Reward:
     if not isinstance(value, str):
         return None if value is None else "?"
     text = value.strip(SPACES)
-    number = _number(text)
+    number = read_number(text)
     return (
         number + 0 if abs(number) <= _LARGEST and not _AMBIGUOUS.fullmatch(text.lstrip("-")) else text or None
     )
 
 
-def _number(text: str) -> float:
+def read_number(text: str) -> float:
+    """NaN if it is none."""
     match = _NUMBER.fullmatch(text if text.isascii() else text.translate(_TO_ASCII))
     if not match:
         return float("nan")

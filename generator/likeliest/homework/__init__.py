@@ -1,1 +1,1 @@
-"""A worksheet for each student of a roster, on a table of their own, with worked keys and a marking sheet."""
+"""Homework that goes out and comes back: a sheet for each student of a roster, with keys, and its marking."""

@@ -1,47 +1,55 @@
 """What `likeliest homework` writes, and where."""
 
-from itertools import count
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from likeliest.errors import InputError
-from likeliest.files import edited, write_folder
-from likeliest.homework.assignment import assign
-from likeliest.homework.marking import marking_csv
+from likeliest.files import unedited_name, write_folder
+from likeliest.homework import privacy
+from likeliest.homework.assignment import solve
+from likeliest.homework.marking_sheet import marking_rows
 from likeliest.homework.pages import Printer
-from likeliest.homework.roster import Student, file_names
-from likeliest.paths import PUBLIC
+from likeliest.homework.record import RECORD, Record, read_record
+from likeliest.homework.released import released_record
+from likeliest.homework.roster import Student
+from likeliest.homework.spreadsheets import as_csv, as_workbook
 
-MARKING = "keys/marking.csv"
+
+@dataclass(frozen=True)
+class Written:
+    record: Record
+    added: int
+    marking: str  # the workbook's name, which is a new one if marks have been typed into the last
+
+
+def record_in(folder: Path) -> Record | None:
+    return read_record(folder / RECORD) if (folder / RECORD).exists() else released_record(folder)
 
 
 def write_homework(
-    students: list[Student], out: Path, language: str = "en", base_url: str | None = None
-) -> str:
-    """Returns the marking sheet's name, which is a new one if marks have been typed into the last."""
-    _refuse_a_site(out)
-    printer = Printer(language, base_url)
-    ids = [student.id for student in students]
-    names, work = file_names(ids), assign(ids)
+    students: Iterable[Student], out: Path, language: str | None = None, base_url: str | None = None
+) -> Written:
+    """Adds the students. Nobody is removed, and what is not given stays as the folder has it."""
+    privacy.refuse_a_site(out)
+    record = record_in(out) or Record()
+    record.language, record.base_url = language or record.language, base_url or record.base_url
+    printer = Printer(record)
+    added = record.add(students)
+    entries = list(record.students.values())
+    works = [solve(entry.givens) for entry in entries]
 
-    files: dict[str, bytes] = {}
+    files = {RECORD: record.encoded()}
     for kind, render, together in [
         ("worksheet", printer.worksheet, "all-worksheets.html"),
         ("key", printer.key, "keys/all keys.html"),  # no student's file has a space
     ]:
-        sheets = {id_: render(student, work[id_]) for id_, student in zip(ids, students, strict=True)}
-        files |= {f"{kind}s/{names[id_]}": printer.document(kind, id_, [sheets[id_]]) for id_ in ids}
-        files[together] = printer.document(kind, "", sheets.values())
+        sheets = list(map(render, entries, works))
+        for entry, sheet in zip(entries, sheets, strict=True):
+            files[f"{kind}s/{entry.file}"] = printer.document(kind, entry.id, [sheet])
+        files[together] = printer.document(kind, "", sheets)
 
-    choices = (MARKING if number == 1 else f"keys/marking-{number}.csv" for number in count(1))
-    marking = next(name for name in choices if not edited(out, name))
-    files[marking] = marking_csv((student, names[student.id], work[student.id]) for student in students)
+    rows, marking = marking_rows(record, works), unedited_name(out, "keys/marking.xlsx")
+    files |= {marking: as_workbook(rows), unedited_name(out, "keys/marking.csv"): as_csv(rows)}
+    privacy.hide_from_git(out)
     write_folder(out, files)
-    return marking
-
-
-def _refuse_a_site(out: Path) -> None:
-    for folder in (out.resolve(), *out.resolve().parents):
-        if folder == PUBLIC or (folder / "en" / "decoding.html").is_file():
-            raise InputError(
-                f"{out} is inside the site, which would publish the keys. Choose another folder."
-            )
+    return Written(record, added, marking)

@@ -1,47 +1,122 @@
-"""The marking sheet: each student's answers in a row, with empty columns for the marks."""
+"""What `likeliest mark` does: marks each hand-in, and writes the gradebook, feedback and a summary."""
 
-import csv
-import io
-from collections.abc import Iterable
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
-from likeliest.decoding.rounding import settled
-from likeliest.homework.assignment import VERSION, Assignment
-from likeliest.homework.roster import Student
+from likeliest.errors import InputError
+from likeliest.files import unedited_name, write_folder
+from likeliest.homework import privacy
+from likeliest.homework.assignment import solve
+from likeliest.homework.folder import record_in
+from likeliest.homework.hand_ins import HandIn, SetAside, read_hand_ins
+from likeliest.homework.marking_sheet import mark_columns
+from likeliest.homework.own_marks import Own, typed_marks
+from likeliest.homework.pages import Printer
+from likeliest.homework.record import Entry, Record
+from likeliest.homework.scoring import Scored, score
+from likeliest.homework.spreadsheets import Row, as_workbook
+from likeliest.publish.homework_form import QUESTIONS
 
-QUESTIONS = 7
+VERSION = 1
+KEPT = "kept.json"
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.startswith(tuple("=+-@＝＋－＠")) else cell
+@dataclass(frozen=True)
+class Marked:
+    folder: Path
+    gradebook: str
+    rows: list[Row]
+    handed_in: int
+    missing: list[Entry]
+    aside: list[SetAside]
+    own_marks: int
+    faults: list[str]  # in the lecturer's own sheets
+    mistakes: list[
+        tuple[int, str, int]
+    ]  # a question's number, a mistake, and how many made it: commonest first
 
 
-def _answers(work: Assignment) -> dict[str, object]:
-    report, table = work.report, work.report.table
-    outcomes = {"".join(outcome["tokens"]): outcome for outcome in report.sequences}
-    greedy, best = "".join(report.greedy), "".join(report.map)
-    letters = table.children(0)
+def _kept(path: Path) -> tuple[dict[str, HandIn], Own]:
+    """From earlier runs, so that marking one late file loses nobody's marks."""
+    if not path.exists():
+        return {}, {}
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] == VERSION:
+            return {id_: HandIn(**each) for id_, each in stored["hand_ins"].items()}, stored["own"]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise InputError(
+        f"{path} is damaged, or from a later Likeliest. Move it away, and mark every hand-in again."
+    )
+
+
+def _row(record: Record, entry: Entry, hand_in: HandIn | None, scored: dict[str, Scored], own: Row) -> Row:
+    columns = mark_columns(record)
+    marks: Row = {
+        column: own.get(column, scored[question].mark if scored else None)
+        for column, question in zip(columns, record.questions, strict=True)
+    }
+    numbers = [mark for mark in marks.values() if isinstance(mark, float)]
+    reasons: Row = {
+        f"reason_{number}": hand_in.answers.get(f"{question}.reason") if hand_in else None
+        for number, question in enumerate(record.questions, 1)
+        if any(blank.kind == "reason" for blank in QUESTIONS[question])
+    }
+    by_hand = [column for column in (*columns, "total") if column in own]
     return {
-        "greedy": greedy,
-        "greedy_probability": f"{settled(outcomes[greedy]['probability']):.4f}",
-        "map": best,
-        "map_probability": f"{settled(outcomes[best]['probability']):.4f}",
-        "beam": " ".join(map("".join, report.beam)),
-        "cooled_first_step": " ".join(f"{settled(p):.3f}" for p in work.cooled.p[letters]),
-        "top_p_first_step": " ".join(f"{settled(p):.3f}" for p in work.truncated.p[letters]),
-        "drawn": "".join(table.sequence(work.draw[-1].node or 0)),
-        "map_count": outcomes[best]["count"],
+        "id": entry.id,
+        "name": entry.name,
+        "total": own.get("total", round(sum(numbers), 6) if numbers else None),
+        **marks,
+        "comment": own.get("comment"),
+        "status": "handed in" if hand_in else "on paper" if by_hand else "missing",
+        "your_marks": " ".join(column.removeprefix("mark_") for column in by_hand) or None,
+        **reasons,
+        "saved": hand_in.saved if hand_in else None,
+        "hand_in": hand_in.file if hand_in else None,
     }
 
 
-def marking_csv(entries: Iterable[tuple[Student, str, Assignment]]) -> bytes:
-    """`entries` are each student, the name of their files, and their assignment."""
-    marks = {f"mark_{number}": "" for number in range(1, QUESTIONS + 1)} | {"comment": ""}
-    rows = [
-        {"id": _as_text(student.id), "name": _as_text(student.name), **marks, **_answers(work)}
-        | {"file": name, "seed": work.seed, "version": VERSION}
-        for student, name, work in entries
-    ]
-    file = io.StringIO()
-    csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
-    return file.getvalue().encode("utf-8-sig")  # Excel takes UTF-8 only with this mark
+def mark(hand_ins: Path, homework: Path, encoding: str = "utf-8") -> Marked:
+    record = record_in(homework)
+    if record is None:
+        raise InputError(f"{homework} is not a folder that `likeliest homework` wrote.")
+    privacy.refuse_a_site(homework)
+    out, printer = homework / "marks", Printer(record)
+    earlier, earlier_own = _kept(out / KEPT)
+    latest, aside = read_hand_ins(hand_ins, record, earlier)
+    own, faults = typed_marks(homework, record, earlier_own, encoding)
+
+    kept = {"version": VERSION, "hand_ins": {id_: asdict(each) for id_, each in latest.items()}, "own": own}
+    files, rows = {KEPT: json.dumps(kept).encode()}, []
+    mistakes: Counter[tuple[int, str]] = Counter()
+    for id_, entry in record.students.items():
+        hand_in, work = latest.get(id_), solve(entry.givens)
+        scored = score(work, record.questions, hand_in.answers) if hand_in else {}
+        rows.append(row := _row(record, entry, hand_in, scored, {**own.get(id_, {})}))
+        mistakes.update(
+            (number, cause) for number, each in enumerate(scored.values(), 1) for cause in each.mistakes
+        )
+        if row["status"] != "missing":
+            files[f"feedback/{entry.file}"] = printer.document(
+                "feedback", id_, [printer.key(entry, work, row, scored)]
+            )
+
+    marked = Marked(
+        out,
+        unedited_name(out, "gradebook.xlsx"),
+        rows,
+        len(latest),
+        [record.students[str(row["id"])] for row in rows if row["status"] == "missing"],
+        aside,
+        sum(column != "comment" for cells in own.values() for column in cells),
+        faults,
+        [(*cause, count) for cause, count in mistakes.most_common()],
+    )
+    files |= {marked.gradebook: as_workbook(rows), "summary.html": printer.summary(marked)}
+    privacy.hide_from_git(homework)
+    write_folder(out, files)
+    return marked

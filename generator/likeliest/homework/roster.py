@@ -1,28 +1,28 @@
-"""Reads a class list, and gives each student a file name that is safe on any system."""
+"""Reads a class list as a course site or a registry exports it, and says how it was read."""
 
-import hashlib
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from likeliest.decoding import sheets
 from likeliest.decoding.problem import clip
 from likeliest.errors import InputError
+from likeliest.homework import grids
+from likeliest.homework.headings import COLUMNS, Header, find_header, is_id_heading
 
 MAX_BYTES = 5_000_000
 MAX_STUDENTS = 5000
 MAX_CHARACTERS = 200  # in an id or a name
-COLUMNS = {
-    "id": ["id", "student id", "studentid", "student number", "id number", "sid", "学号"],
-    "name": ["name", "student name", "full name", "student", "姓名"],
-    "first name": ["first name", "firstname", "given name"],
-    "last name": ["last name", "lastname", "surname", "family name"],
-}
-_NOT_STUDENTS = {"id", "student id", "学号", "total", "合计", "总计"}
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+_FOOTER = re.compile(
+    r"(?i)(total|sum|count|average|[合总小]计|平均分?|备注|说明)(\W.*)?|共 ?\d+ ?[人名].*|.*：.*|.*:( .*)?"
+)
+_NOT_A_NAME = re.compile(
+    r"(?i)points possible|student, test|test student|(可能|可得)的?分数|满分|测[试验]学生|学生, 测[试验]"
+)
+_HAN = re.compile("[\u3400-\u9fff]+")
 
 
 @dataclass(frozen=True)
@@ -31,77 +31,120 @@ class Student:
     name: str
 
 
-def load_roster(path: Path, encoding: str = "utf-8") -> list[Student]:
+class Roster(list[Student]):
+    """The students, with `notes`: the columns that were used, the first student, and each row left out."""
+
+    notes: list[str]
+
+
+def load_roster(
+    path: Path,
+    encoding: str = "utf-8",
+    id_column: str | None = None,
+    name_column: str | None = None,
+    known: Collection[str] = (),
+) -> Roster:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"The roster is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    return read_roster(sheets.text_from(content, encoding))
+    if not grids.is_workbook(content):
+        return read_roster(sheets.text_from(content, encoding), id_column, name_column, known)
+    headers = {name: find_header(rows, id_column) for name, rows in grids.workbook_rows(content).items()}
+    listing = [name for name, header in headers.items() if any(map(is_id_heading, header.headings))] or [
+        *headers
+    ][:1]
+    if not listing:
+        raise InputError("The workbook has no visible sheet.")
+    roster = _students(headers[listing[0]], name_column, known)
+    roster.notes += [
+        f"Left out: the sheet {name!r}. To add it, save it as a file of its own." for name in listing[1:]
+    ]
+    return roster
 
 
-def read_roster(text: str) -> list[Student]:
-    text = sheets.tidy_lines(text)
-    start, separator, named = sheets.find_header(text, COLUMNS)
-    if "id" not in named:
-        raise InputError("The roster has no header with an id column. Put the line id,name above the rows.")
-    records = sheets.records(text, start, separator)
-    header = next(records)
-    located = {column: sheets.locate(header, column, names) for column, names in COLUMNS.items()}
-    columns = {column: at for column, at in located.items() if at is not None}
+def read_roster(
+    text: str, id_column: str | None = None, name_column: str | None = None, known: Collection[str] = ()
+) -> Roster:
+    if re.match(r"(?i)\s*<(!doctype|html|table|\?xml|meta)", text):
+        raise InputError(
+            "The roster is a web page under another name. Open it in a spreadsheet, and save it as .xlsx."
+        )
+    asked = {"asked": [sheets.heading(id_column)]} if id_column else {}
+    rows, separator = grids.text_rows(text, COLUMNS | asked)
+    return _students(find_header(rows, id_column), name_column, known, separator)
 
-    students: list[Student] = []
+
+def _students(header: Header, name_column: str | None, known: Collection[str], separator: str = "") -> Roster:
+    id_at, name_at = header.id_column(known), header.name_columns(name_column)
+    listed = []
+    for line, cells in header.body:
+        id_, *names = (_tidy("".join(cells[at : at + 1])) for at in (id_at, *name_at))
+        listed.append((line, cells, Student(_unwrapped(id_), _joined(names))))
+    plain_ids = 2 * sum(student.id.isascii() and " " not in student.id for *_, student in listed) > len(
+        listed
+    )
+
+    roster, left_out = Roster(), []
     lines: dict[str, int] = {}
-    for line, cells in records:
-        if "".join(cells[len(header[1]) :]).strip():
+    for line, cells, student in listed:
+        if _is_no_student(student, cells, plain_ids):
+            left_out.append(f"Left out: line {line}, {clip(', '.join(filter(None, map(_tidy, cells))))!r}")
+            continue
+        if separator and "".join(cells[len(header.headings) :]).strip():
             raise InputError(
                 f"Line {line} has more cells than the header. Quote a name that has '{separator}' in it."
             )
-        found = {column: _tidy(cells[at]) for column, at in columns.items() if at < len(cells)}
-        in_two_parts = f"{found.get('first name', '')} {found.get('last name', '')}".strip()
-        student = Student(found.get("id", ""), found.get("name") or in_two_parts)
-        if fault := _fault(student, lines.get(student.id)):
+        if fault := _fault(student, header.headings[id_at], lines.get(student.id)):
             raise InputError(f"Line {line}: {fault}")
-        if len(students) == MAX_STUDENTS:
+        if len(roster) == MAX_STUDENTS:
             raise InputError(f"The roster has more than the limit of {MAX_STUDENTS:,} students.")
-        students.append(student)
+        roster.append(student)
         lines[student.id] = line
-    if not students:
+    if not roster:
         raise InputError("The roster lists no students.")
-    return students
+    named = " and ".join(repr(header.headings[at]) for at in name_at) or "none; give one with --name-column"
+    roster.notes = [
+        f"Id column: {header.headings[id_at]!r}. Name column: {named}.",
+        f"First student: {roster[0].id!r}, {roster[0].name!r}",
+        *left_out,
+    ]
+    return roster
 
 
 def _tidy(cell: str) -> str:
-    """An id decides a student's table, so spellings that look the same must be the same."""
-    return unicodedata.normalize("NFC", " ".join(re.sub("[\u200b\ufeff]", "", cell).split()))
+    """Spellings that look the same must be the same student."""
+    visible = re.sub("[\0-\x08\x0e-\x1b\u200b\ufeff\ufffe\uffff]", "", cell)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
-def _fault(student: Student, seen_on_line: int | None) -> str | None:
+def _unwrapped(id_: str) -> str:
+    """Exports guard an id's zeros with ="..." or an apostrophe, and some write it as a decimal."""
+    wrapped = re.fullmatch(r'="([^"]*)"|\'([0-9]+)|([0-9]+)[.,]0+', id_)
+    return wrapped[wrapped.lastindex or 0].strip() if wrapped else id_
+
+
+def _joined(names: list[str]) -> str:
+    return "".join(names[::-1]) if all(map(_HAN.fullmatch, names)) else " ".join(filter(None, names))
+
+
+def _is_no_student(student: Student, cells: list[str], plain_ids: bool) -> bool:
+    """A second header, a footer, or a course site's pretend student. Words among `plain_ids` are no id."""
+    if _NOT_A_NAME.fullmatch(student.name) or any(cell.strip().endswith("_previewuser") for cell in cells):
+        return True
     if not student.id:
-        return "the id is empty."
+        return not student.name or any(_FOOTER.fullmatch(text) for text in (student.name, _tidy(cells[0])))
+    words = plain_ids and not student.name and (" " in student.id or _HAN.search(student.id))
+    return bool(words or is_id_heading(student.id) or _FOOTER.fullmatch(student.id))
+
+
+def _fault(student: Student, heading: str, seen_on_line: int | None) -> str | None:
+    if not student.id:
+        return f"the id is empty under {heading!r}. Fill it in, or choose another column with --id-column."
     if max(len(student.id), len(student.name)) > MAX_CHARACTERS:
         return f"an id or a name may have {MAX_CHARACTERS} characters at most."
-    if re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", student.id):
-        return (
-            f"a spreadsheet has rounded this id to {student.id}. Format the column as text, and save again."
-        )
-    if sheets.heading(student.id) in _NOT_STUDENTS:
-        return f"{clip(student.id)!r} looks like a header or a total, not a student. Remove the row."
+    if re.fullmatch(r"[0-9]([.,][0-9]+)?[Ee]\+[0-9]+", student.id):
+        return f"a spreadsheet has rounded this id to {student.id}. Enter the ids again, as text."
     if seen_on_line:
         return f"the id {clip(student.id)!r} is a duplicate of line {seen_on_line}."
     return None
-
-
-def file_names(ids: Iterable[str]) -> dict[str, str]:
-    """The id itself, if every file system takes it and tells it from the rest; else part, and a hash."""
-
-    def folded(name: str) -> str:
-        return unicodedata.normalize("NFKC", name).casefold()
-
-    stems = {id_: re.sub(r"[^\w-]+", "_", id_).strip("_-")[:40] for id_ in ids}
-    uses = Counter(map(folded, stems))
-    names = {}
-    for id_, stem in stems.items():
-        if stem != id_ or uses[folded(id_)] > 1 or _RESERVED_ON_WINDOWS.fullmatch(folded(stem)):
-            stem = f"{stem or 'id'}+{hashlib.sha256(id_.encode()).hexdigest()[:12]}"  # no plain id has a +
-        names[id_] = f"{stem}.html"
-    return names

@@ -40,6 +40,7 @@ class Page:
 
     name: str
     order: int  # in the site's menu
+    in_menu: bool = True
     labels: tuple[str, ...] = ()  # further label files that its script reads
     context: Callable[[Edition], Mapping[str, Any]] = _nothing  # variables of its lesson
     data: Callable[[Edition], Mapping[str, Any]] = _nothing  # JSON for its script

@@ -18,7 +18,7 @@ def context(edition: Edition) -> dict[str, Any]:
     return {
         "joints": plain_table([edition.labels("shell.sequence"), edition.labels("shell.joint")], rows),
         "edition": edition,
-        "others": [page.name for page in all_pages() if page is not PAGE],
+        "others": [page.name for page in all_pages() if page.in_menu],
     }
 
 
@@ -29,4 +29,4 @@ def data(edition: Edition) -> dict[str, Any]:
     }
 
 
-PAGE = Page("index", order=0, context=context, data=data)
+PAGE = Page("index", order=0, in_menu=False, context=context, data=data)

@@ -1,0 +1,125 @@
+"""Works a sheet as a student would, from its link alone and with none of the package's decoders."""
+
+import base64
+import json
+import math
+import re
+import zlib
+from fractions import Fraction
+from itertools import accumulate, product
+
+
+def sheet_in(path):
+    packed = re.search(r"sheet=([\w-]+)", path.read_text(encoding="utf-8"))[1]
+    return json.loads(zlib.decompress(base64.urlsafe_b64decode(packed + "=="))) | {"packed": packed}
+
+
+def searched(first, rows):
+    """The joints, greedy's answer, the MAP, and what a beam of 2 keeps at each step."""
+    joint = {letter + digit: first[letter] * rows[letter][digit] for letter, digit in product("ABC", "01")}
+    letters = sorted(first, key=first.get)[-2:]
+    greedy = max((x for x in joint if x[0] == letters[-1]), key=joint.get)
+    beam = sorted((x for x in joint if x[0] in letters), key=joint.get)[-2:]
+    return joint, greedy, max(joint, key=joint.get), letters, beam
+
+
+def solved(sheet):
+    values = sheet["values"]
+    first = {letter: Fraction(p, 100) for letter, p in zip("ABC", sheet["letters"], strict=True)}
+    rows = {
+        x: {"0": Fraction(p, 100), "1": 1 - Fraction(p, 100)}
+        for x, p in zip("ABC", sheet["zeros"], strict=True)
+    }
+    joint, greedy, best, letters, beam = searched(first, rows)
+
+    def drawn(row, u):
+        return next(
+            (x, high - row[x], high)
+            for x, high in zip(row, accumulate(row.values()), strict=True)
+            if u < high
+        )
+
+    kept = {}
+    for letter in sorted(first, key=first.get, reverse=True):
+        kept[letter] = first[letter] * (sum(kept.values()) < Fraction(values["topP"]))
+    letter, low1, high1 = drawn(first, Fraction(values["u1"]))
+    digit, low2, high2 = drawn(rows[letter], Fraction(values["u2"]))
+    state, count = int(values["seed"]), 0
+    for _ in range(1000):
+        text = ""
+        for _ in range(2):
+            state = (1664525 * state + 1013904223) % 2**32
+            text += drawn(rows[text] if text else first, state / 2**32)[0]
+        count += text == best
+
+    found = {
+        "greedy": {"sequence": greedy, "probability": joint[greedy]},
+        "map": joint | {"MAP": best},
+        "beam": {
+            "step1": ", ".join(letters),
+            "step2": " ".join(beam),
+            "findsMap": "yes" if best in beam else "no",
+        },
+        "temperature": {x: p**2 / sum(q**2 for q in first.values()) for x, p in first.items()}
+        | {"perToken": greedy, "perSequence": best},
+        "topP": {x: p / sum(kept.values()) for x, p in kept.items()},
+        "draw": {"low1": low1, "high1": high1, "low2": low2, "high2": high2, "sequence": letter + digit},
+        "lab": {"expected": 1000 * joint[best], "counted": str(count)},
+    }
+    if sheet["questions"] > 7:
+        found["flip"] = next(each for each in changes(first) if flipped(first, rows, each))
+        found["rescue"] = {"probability": Fraction(math.floor(100 * joint[best] / first[greedy[0]]) + 1, 100)}
+        found |= on_the_sentence(values)
+    return {
+        f"{question}.{blank}": answer if isinstance(answer, str) else f"{float(answer):.3f}"
+        for question, blanks in found.items()
+        for blank, answer in blanks.items()
+    }
+
+
+def changes(first):
+    for moved, (up, down) in product(range(40, 0, -1), ["AB", "BA", "AC", "CA", "BC", "CB"]):
+        yield first | {up: first[up] + Fraction(moved, 100), down: first[down] - Fraction(moved, 100)}
+
+
+def flipped(first, rows, changed):
+    (*_, best, _, beam), (joint, greedy, new_best, _, new_beam) = (
+        searched(first, rows),
+        searched(changed, rows),
+    )
+    clear = (
+        min(changed.values()) > 0
+        and len({*changed.values()}) == 3
+        and [*joint.values()].count(joint[new_best]) == 1
+    )
+    return clear and greedy != new_best and (best in beam) != (new_best in new_beam)
+
+
+def on_the_sentence(values):
+    words, prefix = values["sentence"].split(), int(values["prefix"])
+    hidden = [int(place) for place in values["spans"].split(",")]
+    marked = " ".join(f"[{word}]" if at in hidden else word for at, word in enumerate(words, 1)).replace(
+        "] [", " "
+    )
+    before, one, between, two, after = re.split(r"[][]", marked)
+    pairs = zip(words, values["corrupted"].split(), strict=True)
+
+    def row(i):
+        return "".join(str(int(j <= i or j <= prefix)) for j in range(1, 10))
+
+    return {
+        "labels": {"GPT": " ".join(words[1:]), "BERT": " ".join("-" if a == b else a for a, b in pairs)},
+        "mask": {"firstRow": row(int(values["early"])), "secondRow": row(int(values["late"]))},
+        "sentinels": {"source": f"{before}<0>{between}<1>{after}", "target": f"<0> {one} <1> {two} <2>"},
+    }
+
+
+def hand_in(sheet, answers=None, saved="2030-01-01T00:00:00Z", **changes):
+    given = {
+        "format": "likeliest-hand-in",
+        "version": 1,
+        "id": sheet["id"],
+        "code": sheet["code"],
+        "saved": saved,
+    }
+    return json.dumps(given | {"answers": solved(sheet) | (answers or {})} | changes)
