@@ -1,21 +1,37 @@
 // transformers.js, on one thread, doing the jobs that real_page.py times.
 import { AutoModelForCausalLM, AutoTokenizer, env, softmax, Tensor, topk } from "/transformers.js";
 
-Object.assign(env, { allowRemoteModels: false, allowLocalModels: true, localModelPath: "/", useBrowserCache: false });
+Object.assign(env, {
+  allowRemoteModels: false,
+  allowLocalModels: true,
+  localModelPath: "/",
+  useBrowserCache: false,
+});
 Object.assign(env.backends.onnx.wasm, { numThreads: 1, wasmPaths: "/runtime/" });
 const tokenizer = await AutoTokenizer.from_pretrained("peer");
-const model = await AutoModelForCausalLM.from_pretrained("peer", { dtype: "fp32", session_options: { externalData: [{ path: "model.onnx.data", data: "onnx/model.onnx.data" }] } });
+const model = await AutoModelForCausalLM.from_pretrained("peer", {
+  dtype: "fp32",
+  session_options: { externalData: [{ path: "model.onnx.data", data: "onnx/model.onnx.data" }] },
+});
 
 /** The three likeliest tokens after each of these texts, which have one length. */
 async function likeliest(texts) {
   const shape = [texts.length, texts[0].length];
   const tensor = (values) => new Tensor("int64", BigInt64Array.from(values, BigInt), shape);
-  const { logits } = await model({ input_ids: tensor(texts.flat()), attention_mask: tensor(texts.flat().fill(1)) });
+  const { logits } = await model({
+    input_ids: tensor(texts.flat()),
+    attention_mask: tensor(texts.flat().fill(1)),
+  });
   const found = [];
   for (const [i, ids] of texts.entries()) {
     const row = logits[i][ids.length - 1];
     const [p, [, top]] = [softmax(row.data), await topk(row, 3)];
-    found.push(...top.tolist().map((id) => [...ids, Number(id)]).filter((path) => p[path.at(-1)] > 0));
+    found.push(
+      ...top
+        .tolist()
+        .map((id) => [...ids, Number(id)])
+        .filter((path) => p[path.at(-1)] > 0),
+    );
   }
   return found;
 }

@@ -58,6 +58,7 @@ ZHANG, ONE = Student("2024010101", "张三"), Student("0024010101", "Student One
         ),
         ("序号,学号,学生姓名\n1,2024010101,张三\n共 1 人,,\n制表：,,日期：\n,合计,1", [ZHANG], 3),
         ('id,Last,First\n="0024010101",One,Student', [ONE], 0),
+        ("username,name\nsid,A\nsum.b,B", [Student("sid", "A"), Student("sum.b", "B")], 0),
         ("学号/工号,姓名\n2024010101.0,张三", [ZHANG], 0),
         ("No.,Student No.,Name,Surname\n1,'0024010101,Student,One", [ONE], 0),
         ("点名册\n序号,学号,姓名,成绩,\n,,,平时,期末\n1,2024010101,张三,,", [ZHANG], 1),
@@ -80,6 +81,8 @@ def test_it_says_what_it_used_and_takes_a_choice():
         "Left out: line 3, 'Total'",
     ]
     assert read_roster("id,ID\na,b", "2") == read_roster("id,ID\na,b", "ID") == [Student("b", "")]
+    with pytest.raises(InputError, match="no header"):
+        read_roster("2024001,A\n2024002,B", "1")
     with pytest.raises(InputError, match="names no column"):
         read_roster(text, "nothing")
     with pytest.raises(InputError, match="more than one id"):  # a folder was made from the other column

@@ -20,6 +20,7 @@ from likeliest.realmodel.search import beam
 from likeliest.realmodel.survey import MODEL, PROMPTS
 from likeliest.realmodel.tree import make_tree
 from likeliest.realmodel.writing import draw, sample
+from tests.engines import engine  # noqa: F401
 
 ODD = [
     "中国的首都是",
@@ -86,6 +87,15 @@ def distance(page, model, prompt):
 def test_ids_and_probabilities_are_transformers(page, model):
     long = " ".join(PROMPTS[:15])  # read in several passes
     assert np.max([distance(page, model, prompt) for prompt in [*PROMPTS[:20], *ODD, long]]) < 1e-4
+
+
+def test_the_model_runs_in_other_engines(engine, site, model):  # noqa: F811
+    engine.get((site / "en" / "real.html").as_uri())
+    found = engine.execute_async_script(
+        "likeliest.tree({ prompt: 'Hello', depth: 2 })"
+        ".then(arguments[0], (error) => arguments[0](String(error)))"
+    )
+    assert found == close(make_tree(model, Request("Hello", depth=2)))
 
 
 def test_that_comparison_fails_when_the_mask_is_wrong(visit, model):

@@ -5,8 +5,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from likeliest.decoding import decode
+from likeliest.homework.folder import write_homework
+from likeliest.homework.roster import Student
 from likeliest.publish import presets
 from tests.engines import engine  # noqa: F401
+from tests.homework.by_hand import sheet_in
 from tests.site.steps import LABS
 
 
@@ -114,3 +117,13 @@ def test_run_a_cell(reader):
     reader.find("[data-cell=joint] button.primary").click()
     reader.until("[data-cell=joint]", "live", "dataset.source")
     reader.until("[data-cell=joint] .outputs", "B 0 0.396")
+
+
+def test_answer_homework_and_find_it_again(reader, tmp_path):
+    write_homework([Student("s1", "")], tmp_path)
+    state = f"#v=2&sheet={sheet_in(tmp_path / 'worksheets' / 's1.html')['packed']}"
+    reader.open("homework", state)
+    reader.find("[id='rescue.probability']").send_keys("0.75")
+    reader.until(".hand-in", "7, 8, 10")
+    reader.open("homework", state)
+    reader.until("[id='rescue.probability']", "0.75", "value")

@@ -37,6 +37,10 @@ def _plain(heading: str) -> str:
 _ROLES = {_plain(name): role for role, names in COLUMNS.items() for name in names}
 
 
+def is_heading(cell: str) -> bool:
+    return _plain(cell) in _ROLES
+
+
 def is_id_heading(cell: str) -> bool:
     return _ROLES.get(_plain(cell)) in _IDS
 
@@ -71,7 +75,10 @@ class Header:
     def id_column(self, known: Collection[str]) -> int:
         """`known` are the ids that the homework already has: another column must not double its students."""
         if self.asked is not None:
-            return self._named(self.asked, "--id-column")
+            at = self._named(self.asked, "--id-column")
+            if re.search(r"\d{3}", self.headings[at]) and self.headings[at] != self.asked:
+                raise InputError("The roster seems to have no header. Put the line id,name above the rows.")
+            return at
         ranks = [self._having(role) for role in _IDS]
         filled = [[at for at in rank if any(self._column(at))] for rank in ranks]
         best = next(filter(None, filled + ranks), None)

@@ -10,14 +10,14 @@ from likeliest.decoding import sheets
 from likeliest.decoding.problem import clip
 from likeliest.errors import InputError
 from likeliest.homework import grids
-from likeliest.homework.headings import COLUMNS, Header, find_header, is_id_heading
+from likeliest.homework.headings import COLUMNS, Header, find_header, is_heading, is_id_heading
 
 MAX_BYTES = 5_000_000
 MAX_STUDENTS = 5000
 MAX_CHARACTERS = 200  # in an id or a name
 
 _FOOTER = re.compile(
-    r"(?i)(total|sum|count|average|[合总小]计|平均分?|备注|说明)(\W.*)?|共 ?\d+ ?[人名].*|.*：.*|.*:( .*)?"
+    r"(?i)(total|sum|count|average|[合总小]计|平均分?|备注|说明)( .*)?|共 ?\d+ ?[人名].*|.*：.*|.*:( .*)?"
 )
 _NOT_A_NAME = re.compile(
     r"(?i)points possible|student, test|test student|(可能|可得)的?分数|满分|测[试验]学生|学生, 测[试验]"
@@ -135,7 +135,8 @@ def _is_no_student(student: Student, cells: list[str], plain_ids: bool) -> bool:
     if not student.id:
         return not student.name or any(_FOOTER.fullmatch(text) for text in (student.name, _tidy(cells[0])))
     words = plain_ids and not student.name and (" " in student.id or _HAN.search(student.id))
-    return bool(words or is_id_heading(student.id) or _FOOTER.fullmatch(student.id))
+    header = is_id_heading(student.id) and (not student.name or is_heading(student.name))
+    return bool(words or header or _FOOTER.fullmatch(student.id))
 
 
 def _fault(student: Student, heading: str, seen_on_line: int | None) -> str | None:
