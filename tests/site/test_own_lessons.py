@@ -42,6 +42,7 @@ def rendered(folder):
         ('{{ figure("pie", table="course") }}', "no figure 'pie'. Choose from paths"),
         ('{{ figure("tree", table="course", temp=2) }}', "no option 'temp'"),
         ('{{ figure("tree", table="course", temperature=-1) }}', "emperature"),
+        ('{{ figure("tree", table="course", require="C *") }}', "no token C"),
         ('{{ figure("tree", table="course", temperature=1e9) }}', "goes up to 1,000,000"),
         ('{{ figure("paths", table="course", path="A") }}', "not a whole sequence"),
         ('{{ figure(“tree”, table="course") }}', 'write plain "'),

@@ -91,7 +91,7 @@ def changed_options(settings: Settings) -> str:
         item.name
         for item in fields(settings)
         if getattr(settings, item.name) != item.default
-        or (item.name == "scope" and settings.temperature != 1)
+        or (item.name == "scope" and (settings.temperature != 1 or settings.require))
     )
     return ", ".join(f"{name}={getattr(settings, name)!r}" for name in changed)
 

@@ -115,7 +115,7 @@ def _describe(value: Table | Report | Audit) -> Output:
     shared = {
         "table": value.table,
         "q": transform(value.table, value.settings),
-        "settings": asdict(value.settings),
+        "settings": asdict(value.settings) | {"require": " | ".join(value.settings.require)},
         "changed": changed_options(value.settings),
     }
     if isinstance(value, Audit):

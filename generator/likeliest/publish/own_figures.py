@@ -10,6 +10,7 @@ from likeliest.decoding import Problem, Settings, Table, decode, load_table
 from likeliest.decoding.samplers import SAMPLERS
 from likeliest.decoding.sampling import check_draws
 from likeliest.decoding.table import MAX_DEPTH, MAX_ROWS
+from likeliest.decoding.transforms import transform
 from likeliest.errors import InputError
 from likeliest.publish import lab, presets
 from likeliest.publish.outline import Lesson
@@ -117,7 +118,12 @@ def _check_names(options: Mapping[str, Any], known: list[str] | tuple[str, ...])
 def _checked(kind: str, table: Table, options: Mapping[str, Any]) -> dict[str, Any]:
     """The options under their keys in links."""
     _check_names(options, [name for name in OPTIONS if kind in ONLY_FOR.get(name, KINDS)])
-    check_draws(table, Settings(**{name: options[name] for name in DECODING if name in options}).samples)
+    settings = Settings(**{name: options[name] for name in DECODING if name in options})
+    check_draws(table, settings.samples)
+    if settings.steers:
+        transform(table, settings)  # a pattern may match nothing, or a reward be missing
+    if "require" in options:
+        options = {**options, "require": " | ".join(settings.require)}
     checked = {}
     for name, value in options.items():
         if name.endswith("_step") and not (type(value) is int and value >= 1):

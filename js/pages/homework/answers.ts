@@ -1,7 +1,7 @@
 /** The student's answers: kept in this browser, never in the link, and saved as the file that they hand in. */
 import { effect, signal } from "@preact/signals";
 import { download } from "../../figures/download";
-import { keep, recall } from "../../shell/storage";
+import { storageFailed } from "../../shell/storage";
 import { packed, type Sheet, sheet, unpacked } from "./sheet";
 
 const [FORMAT, VERSION] = ["likeliest-hand-in", 1];
@@ -12,23 +12,35 @@ export const answers = signal<Answers>({});
 /** What the last file held, to tell the student when it is out of date. */
 export const lastSaved = signal<{ file: string; answers: Answers } | null>(null);
 
+// In local storage, which is written at once: a database can lose the last keys before a tab closes.
 // Each blank is kept by itself, so that two tabs do not undo each other.
-const prefixOf = ({ code }: Sheet) => `homework.${code}.`;
+const prefixOf = ({ code }: Sheet) => `likeliest.homework.${VERSION}.${code}.`;
 
 export function answer(changes: Answers): void {
   answers.value = { ...answers.value, ...changes };
-  void keep(Object.entries(changes).map(([key, text]) => [prefixOf(sheet.value as Sheet) + key, text]));
+  try {
+    for (const [key, text] of Object.entries(changes))
+      localStorage.setItem(prefixOf(sheet.value as Sheet) + key, text);
+  } catch {
+    storageFailed.value = true;
+  }
+}
+
+function kept(prefix: string): Answers {
+  try {
+    const mine = Object.entries(localStorage).filter(([key]) => key.startsWith(prefix));
+    return Object.fromEntries(mine.map(([key, text]) => [key.slice(prefix.length), text]));
+  } catch {
+    return {};
+  }
 }
 
 export function followSheet(): void {
   effect(() => {
-    const now = sheet.value;
-    [answers.value, lastSaved.value] = [{}, null];
-    if (!now) return;
-    void recall<string>(prefixOf(now)).then((kept) => {
-      const earlier = Object.fromEntries(kept.map(([key, text]) => [key.slice(prefixOf(now).length), text]));
-      if (sheet.peek() === now) answers.value = { ...earlier, ...answers.peek() };
-    });
+    [answers.value, lastSaved.value] = [sheet.value ? kept(prefixOf(sheet.value)) : {}, null];
+  });
+  addEventListener("storage", () => {
+    if (sheet.value) answers.value = kept(prefixOf(sheet.value));
   });
 }
 
@@ -48,17 +60,16 @@ export function save({ id, code }: Sheet): void {
 }
 
 /** Takes a link, a worksheet's HTML or a saved file. Saved answers fill only the blanks that are still empty. */
-export async function take(text: string): Promise<boolean> {
+export function take(text: string): boolean {
   const found = [...text.matchAll(/(?:[#&;]sheet=|"sheet": ?")([\w-]+)/g)].map((match) => match[1]);
   try {
     if (new Set(found).size !== 1) return false;
-    const kept = await recall<string>(prefixOf(unpacked(found[0])));
-    const typed = new Set(kept.filter(([, each]) => each).map(([key]) => key));
-    const given: Answers = text.trimStart().startsWith("{") ? JSON.parse(text).answers : {};
+    unpacked(found[0]);
+    const given = Object.entries<string>(text.trimStart().startsWith("{") ? JSON.parse(text).answers : {});
     packed.value = found[0];
-    const fresh = ([key, each]: [string, unknown]) =>
-      typeof each === "string" && !typed.has(prefixOf(sheet.value as Sheet) + key);
-    answer(Object.fromEntries(Object.entries(given).filter(fresh)));
+    answer(
+      Object.fromEntries(given.filter(([key, each]) => typeof each === "string" && !answers.value[key])),
+    );
     return true;
   } catch {
     return false;

@@ -54,15 +54,12 @@ const countsLink = ({ table, values }: Sheet) =>
   });
 
 const refused = signal(false);
-async function open(text: string): Promise<void> {
-  refused.value = !(await take(text));
+function open(text: string): void {
+  refused.value = !take(text);
 }
 
 function Opening({ pasting }: { pasting?: boolean }) {
-  const pasted = bound(
-    () => "",
-    (text) => void open(text),
-  );
+  const pasted = bound(() => "", open);
   return (
     <>
       <div class="controls">
