@@ -24,7 +24,7 @@ const activeRules = (experiment: Experiment): Rule[] => RULES.filter((rule) => i
 
 /** The steering that is applied. */
 const activeSteering = (experiment: Experiment) =>
-  STEERING.filter((name) => String(experiment.shaping.value[name]) !== String(CONTROLS[name].initial));
+  STEERING.filter((name) => String(experiment.steering.value[name]) !== String(CONTROLS[name].initial));
 
 export const onlyHeated = (experiment: Experiment): boolean =>
   !activeRules(experiment).length && !activeSteering(experiment).length;

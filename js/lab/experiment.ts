@@ -112,6 +112,7 @@ export function makeExperiment(fields: Fields, preset: Bound<string>, own?: Read
     preset,
     table,
     tableName: computed(() => (own?.value ? null : data.presets[preset.value].name)),
+    steering,
     shaping,
     sampling,
     tooManyDraws,
