@@ -2,11 +2,11 @@
 
 import re
 import traceback
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
 from likeliest.errors import InputError
@@ -54,13 +54,19 @@ def _source(page: Page, edition: Edition) -> Source:
     return Source(path, path.read_text(encoding="utf-8"))
 
 
+@lru_cache(maxsize=100)
+def _compiled(jinja: Environment, text: str) -> Template:
+    """The teaching page renders every lesson again, for its chapters and answers."""
+    return jinja.from_string(text)
+
+
 def render(page: Page, edition: Edition, root: str = "../") -> Lesson:
     source, lesson, jinja = _source(page, edition), page.lesson(edition), environment()
     context = {**shared_names(edition, root), **page.context(edition)}
     macros = jinja.get_template("lesson.html").make_module(context | {"lesson": lesson})
     blocks = {block: getattr(macros, block) for block in BLOCKS}
     try:
-        lesson.html = markdown.blocks(jinja.from_string(source.text).render({**blocks, **context}))
+        lesson.html = markdown.blocks(_compiled(jinja, source.text).render({**blocks, **context}))
     except Exception as error:  # whatever a lesson's own expressions raise
         raise InputError(f"{source.path}, line {_line_of(error, source.text)}: {_in_words(error)}") from error
     return lesson
