@@ -239,13 +239,15 @@ def test_the_first_answer_needs_at_most_8_mb_and_other_pages_load_none_of_it(vis
     def requested(name):
         page = visit(name, base=served)
         page.wait_for_load_state("networkidle") if name != "playground" else settled(page)
-        return {
+        found = {
             url.removeprefix(served)
             for url in page.evaluate(
                 "[location.href, ...performance.getEntriesByType('resource').map(e => e.name)]"
             )
             if url.startswith(served)
         }
+        page.close()
+        return found
 
     files = requested("playground")
     heavy = {name for name in files if name.endswith(".packed.js")}

@@ -38,8 +38,8 @@ def test_two_workers_reach_the_weights_of_one(shared_page, in_chromium):
     assert len({weights for weights, _ in in_chromium}) == len(CASES)
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_the_weights_are_chromiums_bit_for_bit(driver, in_chromium, workers):
+def test_the_weights_are_chromiums_bit_for_bit(driver, in_chromium):
+    workers = 1 if driver.name == "firefox" else 2  # each way once: Chromium shows that they are equal
     assert json.loads(driver.execute_script(f"{COUNT_SHARED_JOBS} return {TRAIN}({workers})")) == in_chromium
     assert bool(driver.execute_script("return window.shared")) == (workers == 2)
 

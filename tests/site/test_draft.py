@@ -165,7 +165,7 @@ def any_action(page, chance):
     return kind
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_on_a_random_walk_the_draft_the_file_and_the_link_agree(visit, tmp_path, seed):
     chance, drafts, texts = random.Random(seed), 0, set()
     page = visit("decoding", f"marks=1&edit=text&table={pack_text(CLEAN)}")

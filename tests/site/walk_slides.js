@@ -4,9 +4,9 @@ async (everyState) => {
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown", bubbles: true }));
 
   async function look() {
-    do for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-    while (shown(".slot [aria-busy=true], .slot .waiting").length);
-    await new Promise(requestAnimationFrame); // a result that has just come is fitted in the next frame
+    // A result that has just come is fitted in the next frame, so the figure must be idle twice running.
+    for (let idle = 0; idle < 2; idle = shown(".slot [aria-busy=true], .slot .waiting").length ? 0 : idle + 1)
+      await new Promise(requestAnimationFrame);
     const [[chapter], [block], [slot]] = ["main .chapter", "[data-slide]", ".slot"].map(shown);
     const { scrollWidth, scrollHeight } = document.documentElement;
     const [figure, text, bar] = [slot, block, shown("#toolbar")[0]].map((each) =>
