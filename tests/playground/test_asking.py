@@ -154,7 +154,9 @@ def test_assembling_keeps_the_rating_true(page):
 
 def test_the_candidates_table_shows_berts_probabilities(page):
     reveal(page, "middle")
+    page.wait_for_selector(".candidates")  # Reveal sets the review too, so it must come first
     page.fill("#answers-text", REVIEW)
+    settled(page)
     slot = world.FOOD_ADJECTIVE
     logits = Network("bert", stored("bert").weights).answer(prompts.blanked("bert", line_of(REVIEW), slot))
     p = np.exp(logits[0, world.SLOTS[slot]])
