@@ -5,6 +5,7 @@ import { useRef } from "preact/hooks";
 import { runScript } from "../shell/assets";
 import { shell } from "../shell/labels";
 import { currentHash } from "../shell/link";
+import { placeOf } from "../shell/outline";
 import { Button } from "./controls";
 import { download } from "./download";
 import { brief, whole } from "./format";
@@ -85,11 +86,12 @@ function Tools({
     const pairs = Object.entries(settings()).map(([key, value]) => `${key} = ${value}`);
     return (await pictures()).pictureOf(frame(), ["Likeliest", ...pairs].join(" · "));
   };
+  const link = () => currentHash({ at: placeOf(frame()) || null, slide: null });
   const formats: Record<string, [string, () => BlobPart | Promise<BlobPart>]> = {
     svg: ["image/svg+xml", async () => (await picture()).svg],
     png: ["image/png", async () => (await pictures()).asPng(await picture())],
     csv: ["text/csv", () => sheetAsCsv(data(), settings())],
-    json: ["application/json", () => sheetAsJson(name, data(), settings(), currentHash())],
+    json: ["application/json", () => sheetAsJson(name, data(), settings(), link())],
   };
   async function save(ending: string): Promise<void> {
     const [type, content] = formats[ending];

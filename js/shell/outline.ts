@@ -13,6 +13,8 @@ export const slots = all("[data-figure]");
 export const nameOf = (question: HTMLElement): string => question.dataset.predict ?? "";
 export const figureIn = (slot: HTMLElement): string => slot.dataset.figure ?? "";
 export const titleOf = (chapter: HTMLElement): string => chapter.querySelector("h2")?.textContent ?? "";
+/** The scene or chapter that holds an element, as a link's `at` names it. */
+export const placeOf = (element: Element): string => element.closest(".chapter, .scene[id]")?.id ?? "";
 export const choicesOf = (question: HTMLElement) => all(".question input", question) as HTMLInputElement[];
 
 /** The link keys that a question's answer sets, to move its figure to the case that it asks about. */

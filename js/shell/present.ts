@@ -8,6 +8,7 @@ import {
   choicesOf,
   main,
   nameOf,
+  placeOf,
   questions,
   type Slide,
   slidesOf,
@@ -99,10 +100,7 @@ export function startPresenting(): void {
   );
 }
 
-/** The part of the page that a slide is made from. */
-export const placeOf = ({ block }: Slide): string => block.closest(".chapter, .scene[id]")?.id ?? "";
-
-export const stopPresenting = (): void => goToPart(placeOf(currentSlide.value as Slide));
+export const stopPresenting = (): void => goToPart(placeOf((currentSlide.value as Slide).block));
 
 const TURNS: Record<string, 1 | -1> = {
   PageDown: 1,

@@ -6,9 +6,9 @@ import { startWorker } from "./assets";
 import { boot } from "./boot";
 import { shell } from "./labels";
 import { type Changes, currentHash, publicLink } from "./link";
-import { figureIn, slotOf, slots } from "./outline";
+import { figureIn, placeOf, slotOf, slots } from "./outline";
 import { partOnScreen } from "./place";
-import { currentSlide, placeOf } from "./present";
+import { currentSlide } from "./present";
 import { answerKeys, showControls } from "./view";
 import { WorkerClient } from "./worker";
 
@@ -17,7 +17,8 @@ const LONGEST_QR = 1200;
 const LOCAL_HOST = /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/;
 
 /** A slide has its own answers, so a link with others leads to the same place in the lesson. */
-const offSlide = (): Changes => (currentSlide.value ? { slide: null, at: placeOf(currentSlide.value) } : {});
+const offSlide = (): Changes =>
+  currentSlide.value ? { slide: null, at: placeOf(currentSlide.value.block) } : {};
 
 const ANSWERS = {
   answersAsNow: (): Changes => ({}),

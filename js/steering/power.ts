@@ -41,5 +41,5 @@ export function powerChain(table: Table, temperature: number, steps: number) {
     }
     chain.push(next);
   }
-  return { target: target.joint, chain };
+  return { target, chain };
 }

@@ -185,6 +185,7 @@ def test_an_exported_picture_is_light_and_its_link_restores_the_data(visit):
     data = json.loads(export(page, "JSON"))
     assert data["settings"]["temperature"] == 0.35
     assert [row[2] for row in data["rows"]] == [2410, 2138, 1452, 0]
+    assert data["link"] == "#v=2&at=scene-sampling&t=0.35&topk=3"
     assert json.loads(export(opened(data["link"]), "JSON")) == data
     colours = {
         colour for _, colour in Image.open(io.BytesIO(export(page, "PNG"))).convert("RGB").getcolors(2**20)

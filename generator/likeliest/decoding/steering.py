@@ -90,5 +90,6 @@ def best_of(table: Table, q: Distribution, n: int) -> Distribution:
     log_f = np.where(better < 0.5, log1p(-np.minimum(better, 0.5)), log_running_sum(log_q)[last])
     share = np.clip(row_sum(exp(log_q - log_f), group), 1e-200, 1)
     log_weights = np.full(len(q.p), -np.inf)
-    log_weights[ranked] = log_q + (n - 1) * log_f + log(-expm1(n * log1p(-share)) / share)
+    with np.errstate(over="ignore"):  # a weight too small for its logarithm is 0
+        log_weights[ranked] = log_q + (n - 1) * log_f + log(-expm1(n * log1p(-share)) / share)
     return _from_sequences(table, q, log_weights)

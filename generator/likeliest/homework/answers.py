@@ -12,7 +12,7 @@ from likeliest.homework.assignment import SAMPLES, Assignment
 from likeliest.homework.givens import LETTERS, Givens, flips, map_rank
 from likeliest.publish.numbers import fixed
 
-Typed = Mapping[str, str]  # one question's blanks
+Typed = Mapping[str, str]  # by `question.blank`
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,9 @@ class Answer:
     shown: str
     is_right: Callable[[str], bool]
     mistakes: Mapping[str, "Answer"] = field(default_factory=dict)  # by label: `marking.mistake.NAME`
+
+
+Answers = dict[str, dict[str, Answer]]  # by question and blank
 
 
 def _number(value: Any, places: int = 3, within: float = 0.0005, **mistakes: Any) -> Answer:
@@ -53,7 +56,7 @@ _tokens = _alike(
 
 def _flip(givens: Givens, typed: Typed) -> dict[str, Answer]:
     """The three numbers stand or fall together. The one shown is the smallest change that works."""
-    numbers = [read_number(typed.get(letter, "").strip()) for letter in LETTERS]
+    numbers = [read_number(typed.get(f"flip.{letter}", "").strip()) for letter in LETTERS]
     fault = "wrong"
     if all(0 < number < 1 for number in numbers):
         exact = [100 * Fraction(number).limit_denominator(10**9) for number in numbers]
@@ -74,7 +77,7 @@ def _flip(givens: Givens, typed: Typed) -> dict[str, Answer]:
     }
 
 
-def _on_the_table(work: Assignment) -> dict[str, dict[str, Answer]]:
+def _on_the_table(work: Assignment) -> Answers:
     table, names = work.report.table, work.names
     p, joint, letters = table.p, table.given.joint, table.children(0)
     greedy, best = names[work.greedy], names[work.map]
@@ -120,7 +123,7 @@ def _on_the_table(work: Assignment) -> dict[str, dict[str, Answer]]:
     }
 
 
-def _on_the_sentence(givens: Givens) -> dict[str, dict[str, Answer]]:
+def _on_the_sentence(givens: Givens) -> Answers:
     sentence, places = givens.sentence, range(len(givens.sentence))
 
     def labels(scored: Callable[[int], bool]) -> str:
@@ -157,9 +160,9 @@ def _on_the_sentence(givens: Givens) -> dict[str, dict[str, Answer]]:
     }
 
 
-def answers(work: Assignment, flipped: Typed | None = None) -> dict[str, dict[str, Answer]]:
-    """By question and blank. `flipped` is what was typed for the question that has many right answers."""
+def answers(work: Assignment, typed: Typed | None = None) -> Answers:
+    """One question has many right answers, so it is judged by all that was `typed` for it."""
     found = _on_the_table(work)
     if work.givens.sentence:
-        found |= {"flip": _flip(work.givens, flipped or {})} | _on_the_sentence(work.givens)
+        found |= {"flip": _flip(work.givens, typed or {})} | _on_the_sentence(work.givens)
     return found

@@ -1,6 +1,7 @@
 """One student's table, worked by the lab's own decoders."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from likeliest.decoding import Report, Settings, decode
 from likeliest.decoding.rng import Lcg
@@ -32,6 +33,23 @@ class Assignment:
         """How often the MAP is drawn."""
         return next(each["count"] for each in self.report.sequences if each["tokens"] == self.report.map)
 
+    @cached_property
+    def values(self) -> dict[str, str]:
+        """What fills the placeholders of the student's questions."""
+        givens = self.givens
+        found = {"temperature": str(COOL), "topP": str(givens.top_p / 100), "samples": whole(SAMPLES)}
+        found |= {"seed": str(givens.seed), "u1": fixed(self.draw[0].u), "u2": fixed(self.draw[1].u)}
+        if not givens.sentence:
+            return found
+        return found | {
+            "sentence": " ".join(givens.sentence),
+            "corrupted": " ".join(givens.corrupted),
+            "prefix": str(givens.prefix),
+            "early": str(givens.rows[0] + 1),
+            "late": str(givens.rows[1] + 1),
+            "spans": ", ".join(str(place + 1) for place in givens.spans),
+        }
+
 
 def solve(givens: Givens) -> Assignment:
     table = table_of(givens.letters, givens.zeros)
@@ -47,20 +65,3 @@ def solve(givens: Givens) -> Assignment:
         transform(table, Settings(top_p=givens.top_p / 100)),
         trace(table, table.given, Lcg(givens.seed)),
     )
-
-
-def values(work: Assignment) -> dict[str, str]:
-    """What fills the placeholders of a student's questions."""
-    givens = work.givens
-    found = {"temperature": str(COOL), "topP": str(givens.top_p / 100), "samples": whole(SAMPLES)}
-    found |= {"seed": str(givens.seed), "u1": fixed(work.draw[0].u), "u2": fixed(work.draw[1].u)}
-    if not givens.sentence:
-        return found
-    return found | {
-        "sentence": " ".join(givens.sentence),
-        "corrupted": " ".join(givens.corrupted),
-        "prefix": str(givens.prefix),
-        "early": str(givens.rows[0] + 1),
-        "late": str(givens.rows[1] + 1),
-        "spans": ", ".join(str(place + 1) for place in givens.spans),
-    }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from likeliest.files import unedited_name, write_folder
 from likeliest.homework import privacy
+from likeliest.homework.answers import answers
 from likeliest.homework.assignment import solve
 from likeliest.homework.marking_sheet import marking_rows
 from likeliest.homework.pages import Printer
@@ -37,18 +38,19 @@ def write_homework(
     added = record.add(students)
     entries = list(record.students.values())
     works = [solve(entry.givens) for entry in entries]
+    keys = list(map(answers, works))
 
     files = {RECORD: record.encoded()}
-    for kind, render, together in [
-        ("worksheet", printer.worksheet, "all-worksheets.html"),
-        ("key", printer.key, "keys/all keys.html"),  # no student's file has a space
+    for kind, sheets, together in [
+        ("worksheet", list(map(printer.worksheet, entries, works)), "all-worksheets.html"),
+        # No student's file has a space.
+        ("key", list(map(printer.key, entries, works, keys)), "keys/all keys.html"),
     ]:
-        sheets = list(map(render, entries, works))
         for entry, sheet in zip(entries, sheets, strict=True):
             files[f"{kind}s/{entry.file}"] = printer.document(kind, entry.id, [sheet])
         files[together] = printer.document(kind, "", sheets)
 
-    rows, marking = marking_rows(record, works), unedited_name(out, "keys/marking.xlsx")
+    rows, marking = marking_rows(record, works, keys), unedited_name(out, "keys/marking.xlsx")
     files |= {marking: as_workbook(rows), unedited_name(out, "keys/marking.csv"): as_csv(rows)}
     privacy.hide_from_git(out)
     write_folder(out, files)

@@ -8,6 +8,7 @@ from pathlib import Path
 from likeliest.errors import InputError
 from likeliest.files import unedited_name, write_folder
 from likeliest.homework import privacy
+from likeliest.homework.answers import answers
 from likeliest.homework.assignment import solve
 from likeliest.homework.folder import record_in
 from likeliest.homework.hand_ins import HandIn, SetAside, read_hand_ins
@@ -33,9 +34,8 @@ class Marked:
     aside: list[SetAside]
     own_marks: int
     faults: list[str]  # in the lecturer's own sheets
-    mistakes: list[
-        tuple[int, str, int]
-    ]  # a question's number, a mistake, and how many made it: commonest first
+    # A question's number, a mistake, and how many made it: commonest first.
+    mistakes: list[tuple[int, str, int]]
 
 
 def _kept(path: Path) -> tuple[dict[str, HandIn], Own]:
@@ -101,9 +101,9 @@ def mark(hand_ins: Path, homework: Path, encoding: str = "utf-8") -> Marked:
             (number, cause) for number, each in enumerate(scored.values(), 1) for cause in each.mistakes
         )
         if row["status"] != "missing":
-            files[f"feedback/{entry.file}"] = printer.document(
-                "feedback", id_, [printer.key(entry, work, row, scored)]
-            )
+            right = {question: each.right for question, each in scored.items()} or answers(work)
+            sheet = printer.key(entry, work, right, row, scored)
+            files[f"feedback/{entry.file}"] = printer.document("feedback", id_, [sheet])
 
     marked = Marked(
         out,

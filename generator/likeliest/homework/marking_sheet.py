@@ -1,6 +1,6 @@
 """The sheet for marking paper: each student's answers in a row, after empty columns for the marks."""
 
-from likeliest.homework.answers import answers
+from likeliest.homework.answers import Answers
 from likeliest.homework.assignment import Assignment
 from likeliest.homework.record import VERSION, Record
 from likeliest.homework.spreadsheets import Row
@@ -31,8 +31,8 @@ def mark_columns(record: Record) -> list[str]:
     return [f"mark_{number}" for number, _ in enumerate(record.questions, 1)]
 
 
-def _answers(record: Record, work: Assignment) -> Row:
-    right, row = answers(work), {}
+def _answers(record: Record, work: Assignment, right: Answers) -> Row:
+    row = {}
     for column, wanted in _COLUMNS.items():
         question, *blanks = wanted.format(map=work.names[work.map]).split()
         if question in record.questions:
@@ -40,10 +40,10 @@ def _answers(record: Record, work: Assignment) -> Row:
     return {**row, "beam": " ".join(map("".join, work.report.beam))}  # best first
 
 
-def marking_rows(record: Record, works: list[Assignment]) -> list[Row]:
+def marking_rows(record: Record, works: list[Assignment], keys: list[Answers]) -> list[Row]:
     empty: Row = dict.fromkeys([*mark_columns(record), "comment"])
     return [
-        {"id": entry.id, "name": entry.name, **empty, **_answers(record, work)}
+        {"id": entry.id, "name": entry.name, **empty, **_answers(record, work, right)}
         | {"file": entry.file, "seed": entry.givens.seed, "version": VERSION}
-        for entry, work in zip(record.students.values(), works, strict=True)
+        for entry, work, right in zip(record.students.values(), works, keys, strict=True)
     ]

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from likeliest.errors import InputError
 from likeliest.homework import assignment
-from likeliest.homework.answers import answers
+from likeliest.homework.answers import Answers
 from likeliest.homework.assignment import Assignment
 from likeliest.homework.record import VERSION, Entry, Record
 from likeliest.homework.scoring import Scored
@@ -57,7 +57,7 @@ class Printer:
             "code": self.record.code_of(entry.id),
         }
         table = {"letters": entry.givens.letters, "zeros": entry.givens.zeros}
-        asked = sheet | table | {"questions": len(self.record.questions), "values": assignment.values(work)}
+        asked = sheet | table | {"questions": len(self.record.questions), "values": work.values}
         packed = links.pack_text(json.dumps(asked, ensure_ascii=False, separators=(",", ":")))
         return f"{self.site or ''}{self.record.language}/homework.html{links.fragment(sheet=packed)}"
 
@@ -69,19 +69,16 @@ class Printer:
         self,
         entry: Entry,
         work: Assignment,
+        right: Answers,
         row: Mapping[str, Any] | None = None,
         scored: dict[str, Scored] | None = None,
     ) -> Markup:
         """With the student's `row` of the gradebook, it is their feedback."""
-        return self._sheet("key", entry, work, right=answers(work), row=row, scored=scored)
+        return self._sheet("key", entry, work, right=right, row=row, scored=scored)
 
     def _sheet(self, kind: str, entry: Entry, work: Assignment, **more: Any) -> Markup:
         given = {"student": entry, "work": work, "table": work.report.table, "names": work.names}
-        return Markup(
-            self.templates.get_template(f"{kind}.html").render(
-                **given, values=assignment.values(work), **more
-            )
-        )
+        return Markup(self.templates.get_template(f"{kind}.html").render(**given, values=work.values, **more))
 
     def summary(self, marked: object) -> bytes:
         return self.document(

@@ -1,10 +1,9 @@
 """A hand-in's marks. Each question is worth 1, shared equally among the blanks that a machine can check."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from likeliest.homework.answers import Answer, answers
+from likeliest.homework.answers import Answer, Typed, answers
 from likeliest.homework.assignment import Assignment
 from likeliest.publish.homework_form import QUESTIONS, Blank
 
@@ -17,6 +16,7 @@ class Checked(NamedTuple):
 
 @dataclass(frozen=True)
 class Scored:
+    right: dict[str, Answer]  # by blank
     blanks: list[Checked]
 
     @property
@@ -36,9 +36,8 @@ def _mistake(answer: Answer, typed: str) -> str | None:
     return next((name for name, wrong in answer.mistakes.items() if wrong.is_right(typed)), "wrong")
 
 
-def score(work: Assignment, questions: list[str], typed: Mapping[str, str]) -> dict[str, Scored]:
-    """`typed` is by `question.blank`."""
-    right = answers(work, {blank.name: typed.get(f"flip.{blank.name}", "") for blank in QUESTIONS["flip"]})
+def score(work: Assignment, questions: list[str], typed: Typed) -> dict[str, Scored]:
+    right = answers(work, typed)
 
     def checked(question: str, blank: Blank) -> Checked:
         text = typed.get(f"{question}.{blank.name}", "")
@@ -46,7 +45,8 @@ def score(work: Assignment, questions: list[str], typed: Mapping[str, str]) -> d
 
     return {
         question: Scored(
-            [checked(question, blank) for blank in QUESTIONS[question] if blank.kind != "reason"]
+            right[question],
+            [checked(question, blank) for blank in QUESTIONS[question] if blank.kind != "reason"],
         )
         for question in questions
     }

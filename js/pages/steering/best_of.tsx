@@ -1,5 +1,5 @@
 /** Best-of-n: what it returns, what that earns and costs, and what a wrong reward does to it. */
-import { computed, type ReadonlySignal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { LN2 } from "../../decoding/arithmetic";
 import { kl } from "../../decoding/measures";
 import { bestOf, rewardsOf } from "../../decoding/steering";
@@ -25,8 +25,6 @@ const earned = (table: Table, q: Distribution) => {
 };
 const nats = (table: Table, q: Distribution) => kl(table, q, table.given) * LN2;
 const bound = (n: number) => Math.log(n) - (n - 1) / n;
-const over = (table: Table, measure: (q: Distribution) => number, stops = STOPS): Point[] =>
-  stops.map((n) => [n, measure(bestOf(table, table.given, n))]);
 const noRewards = (table: Table) => (table.rewards ? "" : t("noRewards"));
 
 const pairOf = (table: Table, q: Distribution, n: number): Pair => [
@@ -46,29 +44,29 @@ function curvesOf(label: string, series: Series[]) {
     height: 200,
   };
 }
-const Curves = ({ of, at: [n, value] }: { of: ReadonlySignal<ReturnType<typeof curvesOf>>; at: Point }) => (
-  <LineChart {...of.value} overlay={({ x, y }) => <circle class="dot" cx={x(n)} cy={y(value)} r={5} />} />
+const Curves = ({ of, at: [n, value] }: { of: ReturnType<typeof curvesOf>; at: Point }) => (
+  <LineChart {...of} overlay={({ x, y }) => <circle class="dot" cx={x(n)} cy={y(value)} r={5} />} />
 );
 
 const n = count("best.n", 2);
 const marked = count("curves.n", 2);
 const reach = computed(() => (marked.value > 1000 ? FAR_STOPS : STOPS));
-const [rewardCurve, klCurves] = [
-  (table: Table) =>
-    curvesOf(t("meanReward"), [
-      { points: over(table, (q) => earned(table, q), reach.value), colour: "sampled" },
+const curves = computed(() => {
+  const table = tableOr("rewarded");
+  const measured = reach.value.map((each) => {
+    const q = bestOf(table, table.given, each);
+    return [each, earned(table, q), nats(table, q), bound(each)];
+  });
+  const column = (i: number) => measured.map((row): Point => [row[0], row[i]]);
+  return {
+    measured,
+    reward: curvesOf(t("meanReward"), [{ points: column(1), colour: "sampled" }]),
+    kl: curvesOf(t("kl"), [
+      { points: column(2), colour: "sampled" },
+      { points: column(3), colour: "muted", dash: "7 4", label: t("bound") },
     ]),
-  (table: Table) =>
-    curvesOf(t("kl"), [
-      { points: over(table, (q) => nats(table, q), reach.value), colour: "sampled" },
-      {
-        points: reach.value.map((each) => [each, bound(each)]),
-        colour: "muted",
-        dash: "7 4",
-        label: t("bound"),
-      },
-    ]),
-].map((make) => computed(() => make(tableOr("rewarded"))));
+  };
+});
 
 function drawBest(table: Table) {
   const [rewards, q] = [rewardsOf(table), bestOf(table, table.given, n.value)];
@@ -95,14 +93,8 @@ function drawBest(table: Table) {
   };
 }
 
-const Samples = ({ value, id }: { value: typeof n; id?: string }) => (
-  <Slider
-    id={id}
-    label={t("samples")}
-    value={value}
-    stops={value === marked ? FAR_STOPS : STOPS}
-    show={whole}
-  />
+const Samples = ({ stops = STOPS, ...slider }: { value: typeof n; stops?: number[]; id?: string }) => (
+  <Slider {...slider} label={t("samples")} stops={stops} show={whole} />
 );
 
 export const BestOfFigure = () => (
@@ -117,23 +109,15 @@ export const BestOfFigure = () => (
 );
 
 function drawCurves(table: Table) {
-  rewardsOf(table);
   const q = bestOf(table, table.given, marked.value);
   const [reward, cost] = [earned(table, q), nats(table, q)];
-  const [[rewards], [costs, bounds]] = [rewardCurve.value.series, klCurves.value.series];
   return {
-    data: () => ({
-      columns: ["n", t("meanReward"), t("kl"), t("bound")],
-      rows: reach.value.map((each, i) => [
-        each,
-        ...[rewards, costs, bounds].map(({ points }) => points[i][1]),
-      ]),
-    }),
+    data: () => ({ columns: ["n", t("meanReward"), t("kl"), t("bound")], rows: curves.value.measured }),
     caption: `${t("curvesCaption", { n: whole(marked.value), reward: fixed(reward), kl: fixed(cost) })} ${noRewards(table)}`,
     body: (
       <div class="panels">
-        <Curves of={rewardCurve} at={[marked.value, reward]} />
-        <Curves of={klCurves} at={[marked.value, cost]} />
+        <Curves of={curves.value.reward} at={[marked.value, reward]} />
+        <Curves of={curves.value.kl} at={[marked.value, cost]} />
       </div>
     ),
   };
@@ -146,7 +130,7 @@ export const CurvesFigure = () => (
     preset="rewarded"
     settings={{}}
     draw={drawCurves}
-    controls={<Samples value={marked} />}
+    controls={<Samples value={marked} stops={FAR_STOPS} />}
   />
 );
 
@@ -162,14 +146,16 @@ const judge = computed((): Table => {
 });
 const judgeCurves = computed(() => {
   const table = tableOr("replies");
+  const earnedUnder = (scored: Table) =>
+    STOPS.map((each): Point => [each, earned(table, bestOf(scored, table.given, each))]);
   const right: Series = {
-    points: over(table, (q) => earned(table, q)),
+    points: earnedUnder(table),
     colour: "exact",
     dash: "7 4",
     label: t("rightJudge"),
   };
   const wrong: Series = {
-    points: over(judge.value, (q) => earned(table, q)),
+    points: earnedUnder(judge.value),
     colour: "sampled",
     label: t("thisJudge"),
   };
@@ -192,7 +178,7 @@ function drawJudge(table: Table) {
           pair={pair}
           note={(leaf) => t("rewardOf", { reward: brief(rewards[leaf]) })}
         />
-        <Curves of={judgeCurves} at={[judged.value, reward]} />
+        <Curves of={judgeCurves.value} at={[judged.value, reward]} />
       </div>
     ),
   };

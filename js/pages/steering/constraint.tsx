@@ -28,7 +28,7 @@ function draw(table: Table) {
     { label: t("masked"), colour: "sampled", ...masked },
   ];
   return {
-    data: () => pairSheet(table, [{ label: "p", colour: "exact", joint: table.given.joint }, ...pair]),
+    data: () => pairSheet(table, [{ label: "p", colour: "exact", ...table.given }, ...pair]),
     caption: t("constraintCaption"),
     body: (
       <>

@@ -1,6 +1,6 @@
 /** The reader's own table, which takes the place of every chapter's. */
 import { computed, signal } from "@preact/signals";
-import { grouped, Problem, problemIn } from "../../decoding/problem";
+import { grouped, problemIn } from "../../decoding/problem";
 import { readTable, tableText } from "../../decoding/reading";
 import type { Table } from "../../decoding/table";
 import { type Bound, Button, bound, FileButton } from "../../figures/controls";
@@ -20,18 +20,14 @@ const fileFault = signal("");
 let lastGood: Table | null = null;
 
 const reading = computed(() => {
-  if (!typed.value.trim()) lastGood = null;
-  else {
-    try {
-      const table = readTable(typed.value);
-      if (table.tokens.length > MOST_ROWS + 1) return { table: lastGood, fault: TOO_LARGE };
-      lastGood = table;
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      return { table: lastGood, fault: say({ code: error.code, values: { ...error.values, advice: "" } }) };
-    }
-  }
-  return { table: lastGood, fault: "" };
+  let fault = "";
+  const problem = problemIn(() => {
+    const table = typed.value.trim() ? readTable(typed.value) : null;
+    if (table && table.tokens.length > MOST_ROWS + 1) fault = TOO_LARGE;
+    else lastGood = table;
+  });
+  if (problem) fault = say({ code: problem.code, values: { ...problem.values, advice: "" } });
+  return { table: lastGood, fault };
 });
 
 export const ownTable = computed(() => reading.value.table);

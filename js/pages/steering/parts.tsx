@@ -74,7 +74,7 @@ export const Measures = ({ values }: { values: Record<string, [label: string, te
 );
 
 /** The first is drawn in outline, and the second filled. `joint` is by node. */
-export type Pair = { label: string; colour: Colour; joint: Float64Array; logJoint?: Float64Array }[];
+export type Pair = { label: string; colour: Colour; joint: Float64Array; logJoint: Float64Array }[];
 
 export const PairLegend = ({ pair }: { pair: Pair }) => (
   <Legend keys={pair.map(({ label, colour }, i) => ({ label, colour, mark: i ? "bar" : "outline" }))} />
@@ -85,7 +85,7 @@ export const PairBars = ({ pair, leaf }: { pair: Pair; leaf: number }) => (
     {pair.map(({ label, colour, joint, logJoint }) => (
       <span key={label} style={paint(colour)}>
         <span class="visually-hidden">{label}</span>
-        <b>{jointText({ joint, logJoint: logJoint ?? joint.map(Math.log) }, leaf)}</b>
+        <b>{jointText({ joint, logJoint }, leaf)}</b>
         <span>
           <i style={{ width: `${100 * joint[leaf]}%` }} />
         </span>

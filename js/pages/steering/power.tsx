@@ -18,14 +18,16 @@ const run = computed(() => powerChain(tableOr("course"), temperature.value, 50))
 function draw(table: Table) {
   const { target, chain } = run.value;
   const pair: Pair = [
-    { label: t("powerTarget"), colour: "exact", joint: target },
+    { label: t("powerTarget"), colour: "exact", ...target },
     {
       label: t(steps.value ? "chainAfter" : "chainStart", { steps: steps.value }),
       colour: "sampled",
       joint: chain[steps.value],
+      logJoint: chain[steps.value].map(Math.log),
     },
   ];
-  const gap = table.leaves.reduce((sum, leaf) => sum + Math.abs(target[leaf] - pair[1].joint[leaf]), 0) / 2;
+  const gap =
+    table.leaves.reduce((sum, leaf) => sum + Math.abs(target.joint[leaf] - pair[1].joint[leaf]), 0) / 2;
   return {
     data: () => pairSheet(table, pair),
     body: (
