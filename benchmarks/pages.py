@@ -89,6 +89,10 @@ def lab_rows(browser: Browser, site: Path) -> Iterator[Row]:
             seconds = drag_cost(page, 4)
         case = f"course table, N = 6,000, CPU slowed 4x, {name}"
         yield Row(feature, "page", case, Cost(seconds), "a bare slider", bare, "under 16 ms", seconds < 0.016)
+    with lab(browser, site, "") as page:
+        page.evaluate("addEventListener('input', (event) => event.stopPropagation(), true)")
+        case = "the same slider, cut off from its figure, CPU slowed 4x"
+        yield Row(feature, "page", case, Cost(drag_cost(page, 4)), "a bare slider", bare)
     with lab(browser, site, name="steering") as page:
         seconds = drag_cost(page, 4, "#best-n")
     case = "steering lab, best-of-n, CPU slowed 4x"

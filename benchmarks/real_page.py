@@ -34,6 +34,12 @@ TIMED = """async ([call, given]) => {
   return [(performance.now() - start) / 1000, result];
 }"""
 
+# The browser reports no input that took under 16 ms.
+WATCH_INPUTS = """new PerformanceObserver((list) => {
+  window.slowest = Math.max(window.slowest ?? 0, ...list.getEntries().map(({ duration }) => duration));
+}).observe({ type: "event", durationThreshold: 16 })"""
+ODD_TEXTS = ["中国的首都是", "I ❤️ 👩‍👩‍👧 you", "  two   spaces\tand\u00a0more "]
+
 
 def make_peer() -> None:
     """The library, and the model with fused operators and a cache, as its own models are exported."""
@@ -80,11 +86,11 @@ def peer_page(browser: Browser) -> Iterator[Page]:
 
 
 def largest_error(page: Page) -> float:
-    """In total variation from transformers in float32, over the survey's prompts."""
+    """In total variation from transformers in float32, over the survey's prompts and some odd ones."""
     from likeliest.realmodel.model import load
 
     model, errors = load(locate(MODEL)), []
-    for prompt in PROMPTS:
+    for prompt in [*PROMPTS, *ODD_TEXTS]:
         ids, bits = page.evaluate(
             """async (prompt) => {
               const { ids, logP } = await likeliest.job("next", prompt);
@@ -96,6 +102,26 @@ def largest_error(page: Page) -> float:
         own = np.exp(np.frombuffer(bytes.fromhex(bits), np.float32).astype(float))
         errors.append(np.abs(own - np.exp(model.start(prompt, 1).log_next[0])).sum() / 2)
     return float(np.max(errors))
+
+
+def while_it_runs(page: Page) -> Iterator[Row]:
+    """The slowest of some real key presses and clicks, from the input to the next paint."""
+    page.evaluate(WATCH_INPUTS)
+    write = page.get_by_role("button", name="Write", exact=True)
+    running = page.locator("[data-name=live-writing] [data-state=running] .passage span").first
+    for name in ("Typing", "Stop"):
+        slowest = 0.016
+        for _ in range(5):
+            write.click()
+            running.wait_for()
+            page.evaluate("slowest = 0")
+            if name == "Typing":
+                page.locator("#score input[type=text]").press_sequentially(" It sat.", delay=80)
+            page.get_by_role("button", name="Stop").click()
+            write.wait_for()
+            page.wait_for_timeout(200)
+            slowest = max(slowest, page.evaluate("slowest") / 1000)
+        yield Row(f"{name} while it writes", "page", "the slowest input of five runs", Cost(slowest))
 
 
 def races(page: Page, peer: Page) -> Iterator[Row]:
@@ -136,7 +162,7 @@ def run() -> Iterator[Row]:
     size = model.about["download"]
     with browser_and_site(model) as (browser, site):
         page = browser.new_page()
-        page.goto((site / "en" / "real.html").as_uri())
+        page.goto((site / "en" / "real.html").as_uri() + "#v=2&write.length=100")
         with watching_memory(browser) as readings:
             loading, _ = page.evaluate(TIMED, ["likeliest.job", ["next", "Hello"]])
             search, found = page.evaluate(TIMED, ["likeliest.tree", [{"prompt": PROMPTS[0]}]])
@@ -145,8 +171,17 @@ def run() -> Iterator[Row]:
         cost, met = Cost(loading, peak), size <= 300e6 and peak < 2e9
         yield Row("Load", "page", MODEL, cost, target="300 MB; 2 GB", met=met, note=f"{size / 1e6:.0f} MB")
         note = f"total variation {error:.1e} at most"
-        yield Row("Next token", "page", "100 prompts", Cost(), target="1e-4", met=error <= 1e-4, note=note)
+        yield Row(
+            "Next token",
+            "page",
+            "100 prompts, and 3 odd texts",
+            Cost(),
+            target="1e-4",
+            met=error <= 1e-4,
+            note=note,
+        )
         opened = found["source"]["likeliest"]["opened"]
         yield Row("Real model", "page", f"3 x 3 tree, and an exact search of {opened} prefixes", Cost(search))
+        yield from while_it_runs(page)
         with peer_page(browser) as peer:
             yield from races(page, peer)

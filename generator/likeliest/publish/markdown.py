@@ -36,6 +36,9 @@ _MARKDOWN = (
 
 def blocks(source: str) -> Markup:
     html = _MARKDOWN.render(source)
+    html = re.sub(
+        r"</math></span>([.,;:。，；：])", r"</math>\1</span>", html
+    )  # so that no line starts with it
     # A wide table or formula scrolls inside its own box, which the keyboard must be able to reach.
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     html = html.replace("</table>", "</table></div>")

@@ -12,6 +12,7 @@ import { Formula, usePointer } from "../../figures/pointing";
 import { SequenceBars, sequenceKeys, sequenceSheet } from "../../figures/sequences";
 import { Stepper } from "../../figures/stepper";
 import { verdictText } from "../../lab/audit";
+import { boot } from "../../shell/boot";
 import { number, oneOf, whole } from "../../shell/codecs";
 import { field } from "../../shell/link";
 import { countRounds, REDRAWS, round, speculation, tokensAPass } from "../../steering/speculation";
@@ -21,6 +22,7 @@ import { Measures, TableFigure } from "./parts";
 
 const [ROUNDS, PHASES, DRAFTS, MOST_TOKENS] = [20, 3, 4, 6];
 const SHARES = Array.from({ length: 21 }, (_, i) => i / 20);
+const FIRST_SHARE = (boot.data as { draft: number }).draft;
 const SEED = Number(DEFAULTS.seed);
 
 const DraftSlider = ({ value }: { value: { value: number } }) => (
@@ -31,7 +33,7 @@ const DraftSlider = ({ value }: { value: { value: number } }) => (
   />
 );
 
-const share = field("round.draft", 0.3, number(0, 1));
+const share = field("round.draft", FIRST_SHARE, number(0, 1));
 const step = field("round.step", 1, whole(1, ROUNDS * PHASES));
 
 function roundsOn(table: Table) {
@@ -121,7 +123,7 @@ export const RoundFigure = () => (
   />
 );
 
-const auditedShare = field("audit.draft", 0.3, number(0, 1));
+const auditedShare = field("audit.draft", FIRST_SHARE, number(0, 1));
 const redraw = field("audit.redraw", "residual", oneOf(REDRAWS));
 
 export function AuditedFigure() {

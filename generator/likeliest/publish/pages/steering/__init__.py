@@ -12,6 +12,8 @@ from likeliest.publish import lab, presets
 from likeliest.publish.numbers import band
 from likeliest.publish.page import Edition, Page
 
+DRAFT = 0.3  # what the draft model first gives the first token
+
 
 @cache
 def tables() -> dict[str, Table]:
@@ -35,19 +37,24 @@ def majority(p: float, n: int) -> float:
     return sum(comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n // 2 + 1, n + 1))
 
 
+def written(target: float, draft: float, redrawn: float) -> float:
+    """The chance that speculative decoding writes the first of two tokens, which a redraw gives `redrawn`."""
+    return round(min(target, draft) + abs(target - draft) * redrawn, 12)
+
+
 def context(edition: Edition) -> dict[str, Any]:
     t = edition.labels
 
     def conditionals(name: str) -> Markup:
         return lab.conditionals(presets.translated(tables()[name], t, "steering"), t)
 
-    helpers = (joints, kl, majority, band, conditionals)
-    return {"tables": tables(), **{f.__name__: f for f in helpers}}
+    helpers = (joints, kl, majority, written, band, conditionals)
+    return {"tables": tables(), "draft": DRAFT, **{f.__name__: f for f in helpers}}
 
 
 def data(edition: Edition) -> dict[str, Any]:
     t = edition.labels
-    return lab.data(
+    return {"draft": DRAFT} | lab.data(
         {
             name: (t(f"steering.name.{name}"), presets.translated(table, t, "steering"))
             for name, table in tables().items()
