@@ -221,6 +221,13 @@ def test_a_lecturers_own_marks_are_never_replaced(homework, sheets, tmp_path):
     assert mark(folder, homework).rows[0]["mark_1"] == 1
 
 
+def test_a_mark_that_is_no_number_is_kept_and_listed(homework, tmp_path):
+    type_into(homework / "keys" / "marking.xlsx", C2="O.5", D2=1)
+    marked = mark(tmp_path / "in", homework)
+    assert (marked.rows[0]["mark_1"], marked.rows[0]["total"]) == ("O.5", 1)
+    assert marked.faults == ["00123, mark_1: 'O.5' is not a number, so it adds nothing to the total"]
+
+
 def test_what_cannot_be_marked_is_refused(homework, tmp_path):
     (tmp_path / "cut.zip").write_bytes(b"PK\3\4")
     with pytest.raises(InputError, match="not a whole zip"):

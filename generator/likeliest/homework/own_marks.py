@@ -17,7 +17,7 @@ _HEADER = {"id": ["id"], "mark": ["mark 1"]}
 
 
 def typed_marks(folder: Path, record: Record, earlier: Own, encoding: str) -> tuple[Own, list[str]]:
-    """`earlier`, with each cell that has changed since it was written; and the rows that are no student's.
+    """`earlier`, with each cell that has changed since it was written; and what could not be used.
 
     Where two files differ, the one saved last wins. Emptying a cell gives it back to the machine.
     """
@@ -53,9 +53,13 @@ def typed_marks(folder: Path, record: Record, earlier: Own, encoding: str) -> tu
             for column, cell in changed.items() if id_ in record.students else ():
                 number = math.nan if column == "comment" else read_number(cell)
                 own.setdefault(id_, {})[column] = number if math.isfinite(number) else cell
-    return {
-        id_: {column: cell for column, cell in cells.items() if cell != ""} for id_, cells in own.items()
-    }, faults
+    own = {id_: {column: cell for column, cell in cells.items() if cell != ""} for id_, cells in own.items()}
+    return own, faults + [
+        f"{id_}, {column}: {cell!r} is not a number, so it adds nothing to the total"
+        for id_, cells in own.items()
+        for column, cell in cells.items()
+        if column.startswith("mark_") and isinstance(cell, str)
+    ]
 
 
 def _is_typed_total(row: dict[str, str], written: dict[str, str]) -> bool:
