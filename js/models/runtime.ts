@@ -1,6 +1,7 @@
 /** Runs the graphs in onnxruntime-web. Tensors travel in an object, and each graph takes the ones it names. */
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { joined, unpack } from "../shell/bytes";
+import { stillWorking } from "../shell/worker";
 import { type Graph, type Manifest, networkOf, type RunSettings } from "./manifest";
 
 export type Tensors = Record<string, Tensor>;
@@ -19,6 +20,7 @@ export async function setUp(about: Manifest, wasm: string[], graphs: Record<stri
 }
 
 async function session(file: string): Promise<InferenceSession> {
+  stillWorking();
   const opened = sessions.get(file) ?? (await InferenceSession.create(await unpack(packedGraphs[file])));
   sessions.set(file, opened);
   return opened;
@@ -26,6 +28,7 @@ async function session(file: string): Promise<InferenceSession> {
 
 export async function run(settings: RunSettings, graph: Graph, tensors: Tensors): Promise<Tensors> {
   const opened = await session(networkOf(manifest, settings).graphs[graph]);
+  stillWorking();
   return opened.run(Object.fromEntries(opened.inputNames.map((name) => [name, tensors[name]])));
 }
 

@@ -1,9 +1,18 @@
 /** Both ends of a worker: `serve` runs in it, and a `WorkerClient` calls it from the page. */
 
-type Reply = { value?: unknown; output?: unknown; refusal?: unknown; crash?: string };
+type Reply = { value?: unknown; output?: unknown; refusal?: unknown; crash?: string; working?: true };
 
 /** Sends part of the present job's result ahead. */
 export const emit = (output: unknown): void => postMessage({ output });
+
+let lastSign = 0;
+
+/** Tells the page that a long job is slow, and not dead. */
+export function stillWorking(): void {
+  if (performance.now() - lastSign < 500) return;
+  lastSign = performance.now();
+  postMessage({ working: true });
+}
 
 /** `refusalIn` picks out the errors that are the caller's fault, as plain data. Any other is a crash. */
 export function serve(jobs: object, refusalIn: (error: unknown) => unknown = () => null): void {
@@ -45,7 +54,7 @@ export class WorkerClient {
     if (!this.alive) throw this.reason;
   }
 
-  /** `message` is a job's name and its arguments. A job that takes more than `seconds` ends the worker. */
+  /** `message` is a job's name and its arguments. The worker is ended after `seconds` without a result or a sign. */
   call<Result>(message: unknown[], seconds = Infinity, onOutput?: (output: never) => void): Promise<Result> {
     let [watch, left] = [0, seconds];
     const exchange = (resolve: (value: Result) => void, reject: (reason: unknown) => void) => {
@@ -54,7 +63,8 @@ export class WorkerClient {
       // A killed worker sends no event. Counting ticks, not the clock, forgives a laptop that slept.
       watch = window.setInterval(() => --left > 0 || this.end(new Error("timeout")), 1000);
       this.listener = (reply) => {
-        if ("output" in reply) onOutput?.(reply.output as never);
+        if (reply.working) left = seconds;
+        else if ("output" in reply) onOutput?.(reply.output as never);
         else if (reply.crash) this.end(new Error(reply.crash));
         else if (reply.refusal) reject(reply.refusal);
         else resolve(reply.value as Result);

@@ -227,6 +227,31 @@ def test_ended_workers_are_replaced_and_no_step_is_lost(visit, site, tmp_path):
     expect(page.locator("[data-name=training] [role=status]")).to_contain_text("was replaced")
 
 
+def test_a_slow_worker_is_left_to_finish(visit, site):
+    page = visit("index")
+    # Each step lists its loss once. At a second a step, a job outlasts the page's first patience.
+    page.add_init_script(
+        """const slow = `{
+          const plain = Array.prototype.push;
+          Array.prototype.push = function (...items) {
+            const isLoss = items.length === 1 && items[0] > 3 && items[0] % 1 > 0;
+            for (const end = Date.now() + 1000 * isLoss; Date.now() < end; );
+            return plain.apply(this, items);
+          };
+        }`;
+        Blob = class extends Blob {
+          constructor(parts, options) {
+            super(/script/.test(options?.type) ? [slow, ...parts] : parts, options);
+          }
+        };"""
+    )
+    page.goto(f"{site.as_uri()}/en/playground.html#v=2&models=gpt&steps=10")
+    page.click("#train")
+    expect(page.locator(".runs [data-state=finished]")).to_be_visible(timeout=SLOW)
+    assert page.evaluate("performance.now()") > 10_000, "the steps were not slowed"
+    expect(page.locator("[data-name=training]")).not_to_contain_text("was replaced")
+
+
 def test_a_worker_that_cannot_start_is_reported(visit, site):
     page = visit("index")
     page.add_init_script(
