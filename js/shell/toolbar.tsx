@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { shell } from "./labels";
 import { currentHash } from "./link";
-import { figureIn, slots } from "./outline";
+import { figureIn, placeOf, slots } from "./outline";
 import { notePlace } from "./place";
 import { currentSlide, slideIndex, slides, startPresenting, stopPresenting, turn } from "./present";
 import { Share } from "./share";
@@ -24,8 +24,8 @@ export function Toolbar({ children }: { children?: ComponentChildren }) {
   const sharing = useSignal(false);
   const presenting = currentSlide.value !== undefined;
   if (embedded.value) {
-    const at = slots.find((slot) => figureIn(slot) === embedded.value)?.closest(".chapter, .scene[id]")?.id;
-    const lesson = location.href.split("#")[0] + currentHash({ embed: null, at: at ?? null });
+    const at = placeOf(slots.find((slot) => figureIn(slot) === embedded.value) as HTMLElement);
+    const lesson = location.href.split("#")[0] + currentHash({ embed: null, at: at || null });
     return (
       <a href={lesson} target="_blank" rel="noopener">
         {shell("openLesson")}

@@ -43,3 +43,8 @@ def saved(page, folder):
     path = folder / download.value.suggested_filename
     download.value.save_as(path)
     return path
+
+
+def address_written(page):
+    """The page writes its address 300 ms after a change. Timers fire in order, however slow the machine."""
+    page.evaluate("new Promise((go) => setTimeout(go, 310))")

@@ -113,7 +113,11 @@ def test_the_menu_and_a_link_drop_no_table(visit):
     page.select_option("#preset", label=page.locator("#preset option", has_text="Yours, from").text_content())
     expect(page.locator("#table-text")).to_have_value(draft)
     page.select_option("#preset", label="Forget my tables")
-    page.wait_for_timeout(300)  # the database answers in its own time
+    page.evaluate(  # a read waits for the writes before it
+        """new Promise((go) => (indexedDB.open("likeliest-work-1").onsuccess = ({ target }) => {
+          target.result.transaction("work").objectStore("work").count().onsuccess = () => go();
+        }))"""
+    )
     page.goto("about:blank")
     page.goto(address)
     edit_in(page, "Text")

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from likeliest.publish.links import pack_text, site_address
-from tests.site.steps import set_hash, share
+from tests.site.steps import address_written, set_hash, share
 
 TABLE = "prefix,token,probability\n,雨,0.25\n,晴,0.75\n"
 # Written by release 0.1. It must go on opening, whatever the format becomes.
@@ -33,7 +33,7 @@ def test_a_shared_link_restores_everything(visit):
     page.get_by_label("Text", exact=True).check()
     page.fill("#table-text", TABLE)
     page.get_by_label("One draw", exact=True).check()
-    page.wait_for_timeout(400)
+    address_written(page)
     before = page.evaluate(STATE)
     opened = visit("decoding", share(page).split("#")[1], reduced_motion="reduce")
     expect(opened.locator("#preset")).to_contain_text("Forget my tables")  # once the database has answered

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from likeliest.decoding import decode, load_table
 from tests.decoding.test_steering import REWARDED
-from tests.site.steps import joints, open_file, probability, reveal, saved
+from tests.site.steps import address_written, joints, open_file, probability, reveal, saved
 
 OWN = "sequence,p,reward\nred red cup,.5,1\nred pen,.3,0\nblue cup,.2,2"
 
@@ -80,7 +80,7 @@ def test_every_chapter_runs_on_the_workbenchs_table_and_a_slip_loses_nothing(vis
     page.fill("[data-figure=best] textarea", OWN.replace(".5", ".9"))
     expect(page.locator("[data-figure=best] .problem")).to_contain_text("sum to 1.4")
     expect(shown).to_have_text(expected)
-    page.wait_for_timeout(400)
+    address_written(page)
     page.reload()
     assert ".9" in page.input_value("[data-figure=best] textarea")
     page.get_by_role("button", name="Back to the lesson").first.click()
@@ -98,7 +98,7 @@ def test_the_workbench_steers_and_keeps_rewards_through_edits(visit, tmp_path):
     page.get_by_role("button", name="Undo").click()
     page.locator("#editor").get_by_label("Grid").check()
     page.get_by_label("Line 4, Reward").fill("-1")
-    page.wait_for_timeout(400)
+    address_written(page)
     page.reload()
     path = saved(page, tmp_path)
     assert load_table(path).rewards == [None, None, None, -1, 7, 0, 3]
