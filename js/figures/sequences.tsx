@@ -127,6 +127,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
               <th scope="row">{nameOf(table, leaf)}</th>
               <td>
                 <svg viewBox={`0 0 ${width} 36`} preserveAspectRatio="none" aria-hidden="true">
+                  <rect class="backdrop" x="-3" width={width + 6} height="36" />
                   {band && (
                     <rect
                       class="band"

@@ -82,8 +82,8 @@ export const PairLegend = ({ pair }: { pair: Pair }) => (
 
 export const PairBars = ({ pair, leaf }: { pair: Pair; leaf: number }) => (
   <span class="pair">
-    {pair.map(({ label, colour, joint, logJoint }) => (
-      <span key={label} style={paint(colour)}>
+    {pair.map(({ label, colour, joint, logJoint }, i) => (
+      <span key={i} style={paint(colour)}>
         <span class="visually-hidden">{label}</span>
         <b>{jointText({ joint, logJoint }, leaf)}</b>
         <span>
