@@ -68,35 +68,50 @@ def drag_cost(page: Page, slowdown: int, slider: str = "#temperature") -> float:
         session.send("Input.dispatchMouseEvent", {"type": kind, "button": "left", "clickCount": 1, **place})
 
     mouse("mousePressed", 0.5)
+    stops = int(page.get_attribute(slider, "max") or 0)
+    sweep = [*np.linspace(0.02, 0.98, stops * 5 // 6), *np.linspace(0.98, 0.02, stops * 5 // 6)[1:-1]]
     costs, stop = [], page.input_value(slider)
-    for share in [*np.linspace(0.02, 0.98, 35), *np.linspace(0.95, 0.05, 33)] * 2:  # a new stop at each move
+    for share in np.resize(sweep, 136):  # a new stop at each move
         before = busy()
         mouse("mouseMoved", share)
         time.sleep(1 / 60)
         costs.append(busy() - before)
-    mouse("mouseReleased", 0.05)
+    mouse("mouseReleased", share)
     assert page.input_value(slider) != stop, "the drag moved nothing"
     return quantiles(costs, n=20)[-1]
 
 
-def lab_rows(browser: Browser, site: Path) -> Iterator[Row]:
-    feature = "Slider, 95th percentile of main-thread work"
+def slowed_drags(browser: Browser, site: Path) -> Iterator[tuple[str, float]]:
     with browser.new_page() as page:
         page.set_content(BARE_SLIDER)
-        bare = drag_cost(page, 4)
+        yield "bare", drag_cost(page, 4)
     for name, state in [("answers hidden", ""), ("every figure shown", "reveal=1")]:
         with lab(browser, site, state) as page:
-            seconds = drag_cost(page, 4)
-        case = f"course table, N = 6,000, CPU slowed 4x, {name}"
-        yield Row(feature, "page", case, Cost(seconds), "a bare slider", bare, "under 16 ms", seconds < 0.016)
-    with lab(browser, site, "") as page:
-        page.evaluate("addEventListener('input', (event) => event.stopPropagation(), true)")
-        case = "the same slider, cut off from its figure, CPU slowed 4x"
-        yield Row(feature, "page", case, Cost(drag_cost(page, 4)), "a bare slider", bare)
+            yield f"course table, N = 6,000, {name}", drag_cost(page, 4)
     with lab(browser, site, name="steering") as page:
-        seconds = drag_cost(page, 4, "#best-n")
-    case = "steering lab, best-of-n, CPU slowed 4x"
-    yield Row(feature, "page", case, Cost(seconds), "a bare slider", bare, "under 16 ms", seconds < 0.016)
+        yield "steering lab, best-of-n", drag_cost(page, 4, "#best-n")
+
+
+def lab_rows(browser: Browser, site: Path) -> Iterator[Row]:
+    feature = "Slider, 95th percentile of main-thread work"
+    # The sliders take turns, so that a slow spell of the machine falls on them all.
+    rounds = [dict(slowed_drags(browser, site)) for _ in range(5)]
+    costs = {case: [each[case] for each in rounds] for case in rounds[0]}
+    bare = median(costs.pop("bare"))
+    for case, drags in costs.items():
+        seconds, spread = median(drags), f"{1000 * min(drags):.0f} to {1000 * max(drags):.0f}"
+        slowed = f"{case}, CPU slowed 4x"
+        yield Row(
+            feature,
+            "page",
+            slowed,
+            Cost(seconds),
+            "a bare slider",
+            bare,
+            "under 16 ms",
+            seconds < 0.016,
+            spread,
+        )
     with lab(browser, site) as page:
         yield Row(feature, "page", "course table, at full speed", Cost(drag_cost(page, 1)))
 
