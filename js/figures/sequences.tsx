@@ -26,8 +26,6 @@ interface Props {
   keep?: readonly number[];
   /** The end of the axis, where several charts share one. */
   max?: number;
-  /** Its numbers never change, so no room is kept for longer ones. */
-  still?: boolean;
   /** Lights every exact probability, as the terms of a sum. */
   lit?: boolean;
   /** Marks the counts with `data-count`. One figure on a page does. */
@@ -86,11 +84,7 @@ export function SequenceBars({ table, q, pointer, drawn, keep = [], lit, tagged,
     return sum;
   };
   const nameWidth = 12 + Math.max(...leaves.map((leaf) => textWidth(nameOf(table, leaf), 15, 700)));
-  const exactTexts = [
-    shell("exact"),
-    props.still ? "" : "0.0×10⁻⁰⁰",
-    ...leaves.map((leaf) => jointText(q, leaf)),
-  ];
+  const exactTexts = [shell("exact"), "0.0×10⁻⁰⁰", ...leaves.map((leaf) => jointText(q, leaf))];
   const exactWidth = 14 + Math.max(...exactTexts.map((text) => textWidth(text, 15)));
   const countWidth = 16 + Math.max(textWidth(String(drawn?.samples), 15), textWidth(shell("count"), 13, 700));
 

@@ -43,7 +43,9 @@ function marginalsText(table: Table, q: Distribution, counts: Int32Array, sample
     .sort((a, b) => parseInt(a, 10) - parseInt(b, 10))
     .flatMap((key) => shares.get(key) ?? []);
   return t("marginals", {
-    shares: listed.map(({ token, seen, exact }) => `${token} ${fixed(seen)} (${fixed(exact)})`).join(", "),
+    shares: listed
+      .map(({ token, seen, exact }) => `${token}\xa0${fixed(seen)}\xa0(${fixed(exact)})`)
+      .join(", "),
   });
 }
 

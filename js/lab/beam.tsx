@@ -61,14 +61,15 @@ export function BeamFigure({ experiment, name }: OnExperiment & { name: string }
         <dl class="account" aria-live="polite">
           <dt>{t("kept")}</dt>
           <dd>
-            {list(likeliestFirst(kept))} {tied && t("tieAtCut")}
+            {list(likeliestFirst(kept))} {tied && <small>{t("tieAtCut")}</small>}
           </dd>
           <dt>{t("dropped")}</dt>
           <dd>{list(likeliestFirst(dropped))}</dd>
           {finished && <dt>{t(penalty ? "rankedByScore" : "ranked")}</dt>}
           {finished && (
             <dd>
-              {list(search.nodes, penalty ? score : undefined)} {search.tied && !tied && t("tieAtCut")}
+              {list(search.nodes, penalty ? score : undefined)}{" "}
+              {search.tied && !tied && <small>{t("tieAtCut")}</small>}
             </dd>
           )}
         </dl>

@@ -128,7 +128,7 @@ export function DrawFigure({ experiment }: OnExperiment) {
                     <b>{t("stepNumber", { number: i + 1 })}</b>{" "}
                     {state === null
                       ? t("twisterGives")
-                      : `s = (${MULTIPLIER} × ${draws[i - 1]?.state ?? firstState} + ${INCREMENT}) mod 2³² = ${state}, u = s ÷ 2³²`}
+                      : `s = (${MULTIPLIER} × ${draws[i - 1]?.state ?? firstState} + ${INCREMENT}) mod 2³² = ${state}, u\xa0=\xa0s\xa0÷\xa02³²`}
                   </p>
                   {node === null ? (
                     <p>{t("spent", { u: fixed(u, 4) })}</p>

@@ -196,7 +196,7 @@ function Panels({
         {panels.map(({ experiment, exact, drawn }, i) => (
           <div key={i}>
             <p class="panel-title">T = {experiment.temperature.value}</p>
-            <SequenceBars table={table} q={exact.q} pointer={pointers[i]} drawn={drawn} max={0.5} still />
+            <SequenceBars table={table} q={exact.q} pointer={pointers[i]} drawn={drawn} max={0.5} />
           </div>
         ))}
       </div>

@@ -155,6 +155,17 @@ def test_the_architectures_show_one_review_with_berts_three_cases_and_t5s_sentin
     assert "<1>" in shown("t5", 0).all_inner_texts()
 
 
+def test_another_pass_gives_bert_and_t5_new_gaps_as_the_answer_says(visit):
+    for control in ("[data-name=architectures] .controls button", "#architectures .predict summary"):
+        page = visit("objectives")
+        inputs = page.locator(".flow > .panel-title + .tokens")
+        gpt, bert, t5 = inputs.all_text_contents()
+        page.click(control)
+        expect(inputs.nth(1)).not_to_have_text(bert)
+        expect(inputs.nth(2)).not_to_have_text(t5)
+        expect(inputs.nth(0)).to_have_text(gpt)
+
+
 def test_a_figures_controls_change_no_other_figure(visit):
     page = visit("objectives", "reveal=1")
     titles = page.locator("figcaption strong")

@@ -95,7 +95,7 @@ def test_the_beam_drops_greedys_path(page):
     expect(beam.locator("dd").nth(1)).to_contain_text("A0 (0.180)")
     beam.get_by_role("button", name="Next step").click()
     expect(beam.locator("dd").nth(2)).to_contain_text("B0x (0.100)")
-    expect(beam).to_contain_text("A tie went to the first listed")
+    expect(beam).to_contain_text("a tie went to the first listed")
 
 
 def test_one_draw_is_pythons(page):

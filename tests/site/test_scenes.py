@@ -161,3 +161,10 @@ def test_the_chinese_lessons_use_the_courses_terms(site):
     terms += "预训练 微调 训练信号 格式合法 内容为真 对照语料"
     assert [term for term in terms.split() if term not in text] == []
     assert "词元" not in re.sub(r"(?s)<script.*?</script>", "", text)
+
+
+def test_the_three_temperatures_share_one_scale(visit):
+    page = visit("decoding", "reveal=1")
+    axes = page.locator("[data-name=temperatures] .scale")
+    widths = axes.evaluate_all("all => all.map(axis => axis.getBoundingClientRect().width)")
+    assert len(widths) == 3 and max(widths) - min(widths) < 0.5

@@ -17,6 +17,9 @@ const draw = field("flow", 0, whole(0, DRAWS - 1));
 const drawOf = (model: (typeof SHOWN)[number]): Draw =>
   [stored.telling[model], ...stored.draws[model]][draw.value];
 
+/** T5's telling draw is also its first plain one, so the button passes over that. */
+const drawAgain = () => (draw.value = draw.value ? (draw.value + 1) % DRAWS : 2);
+
 const isSpecial = (token: string) => /^[[<]/.test(token);
 const labelsOf = ({ labels }: Draw) => labels.filter((label) => label !== null);
 
@@ -130,7 +133,7 @@ export const Architectures = () => (
         ];
       }),
     })}
-    controls={<Button onClick={() => (draw.value = (draw.value + 1) % DRAWS)}>{t("hideOthers")}</Button>}
+    controls={<Button onClick={drawAgain}>{t("hideOthers")}</Button>}
     caption={t("architecturesCaption")}
   >
     <div class="flows">
