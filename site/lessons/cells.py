@@ -94,7 +94,9 @@ result = decode(table, temperature=0.7, top_p=0.95, seed="my name")
 for name in ["greedy", "map", "mode", "entropy_bits"]:
     print(f"{name:<13}", getattr(result, name))
 
-for options in [{"require": "? *"}, {"repetition_penalty": 1.5}, {"best_of": 4}]:
+ending = f'* "{result.map[-1]}"'
+# {code.steering}
+for options in [{"require": ending}, {"repetition_penalty": 1.5}, {"best_of": 4}]:
     print(options, [round(s["probability"], 3) for s in decode(table, **options).sequences])
 
 
