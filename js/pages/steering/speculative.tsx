@@ -149,7 +149,6 @@ export function AuditedFigure() {
             pointer={pointer}
             drawn={drawn}
             keep={[table.leaves[verdict.worst]]}
-            still
           />
           <p class={verdict.passed ? "notice" : "problem"} role="status" data-passed={String(verdict.passed)}>
             {verdictText(table, verdict)}
