@@ -7,6 +7,14 @@ from playwright.sync_api import Browser, Playwright
 
 SETTING = "LIKELIEST_CHROMIUM"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The first three start processes for each new window, which doubles the cost of a short test.
+# This list replaces Playwright's own, so the rest repeat what matters of that.
+_FEATURES_OFF = (
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("AimEnabled", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+)
 
 
 def installed() -> str | None:
@@ -17,4 +25,5 @@ def installed() -> str | None:
 def launch(playwright: Playwright, *flags: str) -> Browser:
     # No name resolves, so neither a page nor the browser itself can reach past this machine.
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    return playwright.chromium.launch(executable_path=installed(), args=["--disable-quic", offline, *flags])
+    always = ["--disable-quic", offline, f"--disable-features={','.join(_FEATURES_OFF)}"]
+    return playwright.chromium.launch(executable_path=installed(), args=[*always, *flags])

@@ -46,5 +46,18 @@ def saved(page, folder):
 
 
 def address_written(page):
-    """The page writes its address 300 ms after a change. Timers fire in order, however slow the machine."""
-    page.evaluate("new Promise((go) => setTimeout(go, 310))")
+    """The page notes its place 100 ms after a scroll, and writes its address 300 ms after any change.
+
+    Timers fire in order, however slow the machine.
+    """
+    page.evaluate(
+        """async () => {
+          let scrolled = true;
+          addEventListener("scroll", () => (scrolled = true));
+          while (scrolled) {
+            scrolled = false;
+            await new Promise(requestAnimationFrame);
+            for (const wait of [110, 310]) await new Promise((go) => setTimeout(go, wait));
+          }
+        }"""
+    )
