@@ -3,8 +3,17 @@ LESSONS = [*LABS, "real", "playground", "python"]
 
 
 def reveal(page, question):
-    """Presses Reveal, or Hide."""
-    page.locator(f"[data-predict={question}] > details > summary").click()
+    """Presses Reveal, or Hide, and waits for the page to hear of it: `toggle` comes later than the click."""
+    details = page.locator(f"[data-predict={question}] > details")
+    details.evaluate(
+        """(details) => {
+          const wanted = !details.open;
+          window.toggled = false;
+          details.addEventListener("toggle", () => (window.toggled = details.open === wanted));
+        }"""
+    )
+    details.locator("> summary").click()
+    page.wait_for_function("window.toggled")
 
 
 def share(page, answers=None):

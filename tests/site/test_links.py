@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from likeliest.publish.links import pack_text, site_address
-from tests.site.steps import address_written, set_hash, share
+from tests.site.steps import address_written, reveal, set_hash, share
 
 TABLE = "prefix,token,probability\n,雨,0.25\n,晴,0.75\n"
 # Written by release 0.1. It must go on opening, whatever the format becomes.
@@ -27,7 +27,7 @@ STATE = """() => [[...document.querySelectorAll(".chapter")].map((e) => e.innerT
 def test_a_shared_link_restores_everything(visit):
     page = visit("decoding", reduced_motion="reduce")
     page.locator("[data-predict=likeliest]").get_by_label("A1").check()
-    page.locator("[data-predict=trap] > details > summary").click()
+    reveal(page, "trap")
     page.locator("[data-figure=trap]").get_by_role("button", name="Back").click()
     page.locator("#temperature").press("ArrowLeft")
     page.get_by_label("Text", exact=True).check()
